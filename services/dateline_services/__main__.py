@@ -1,0 +1,3 @@
+from dateline_services.cli import main
+
+main(prog_name="dateline")

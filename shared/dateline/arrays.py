@@ -1,0 +1,29 @@
+"""Array types, and the decorator that compiles a loop over them."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile with Numba on first use, and keep the machine code on disk."""
+    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def starts_of(lengths: Array | list[int]) -> Array:
+    """Where each of several consecutive groups starts, and then where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def owners(starts: Array) -> Array:
+    """The group of each item: the inverse of `starts_of`."""
+    return np.repeat(np.arange(len(starts) - 1), starts[1:] - starts[:-1])

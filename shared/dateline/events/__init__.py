@@ -1,0 +1,1 @@
+"""What passes between the stages: documents, tagged documents and resolutions."""

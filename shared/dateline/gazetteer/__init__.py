@@ -1,0 +1,1 @@
+"""The places and their names: compiled once, then memory-mapped."""

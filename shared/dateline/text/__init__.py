@@ -1,0 +1,1 @@
+"""Characters, tokens and sentences, for a whole batch of texts at once."""
