@@ -1,0 +1,92 @@
+"""The one process pool: batches go out to workers, and their results come back in order."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from dateline.errors import DatelineError
+
+State = TypeVar("State")
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+
+# One batch at work and two waiting: a slow batch then does not leave the other workers idle.
+_BATCHES_PER_WORKER = 3
+
+_worker_state: dict[str, Any] = {}
+
+
+def all_cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def ordered_map(
+    setup: Callable[[], State], work: Callable[[State, Batch], Result], batches: Iterable[Batch], workers: int
+) -> Generator[Result, None, None]:
+    """`work(state, batch)` for each batch, in order, where each worker calls `setup()` once for its state.
+
+    One worker means this process. More are fresh interpreters, so `setup` and `work` must be module-level functions or
+    partials of them, and `batches` is read in a thread. An error from any of the three is raised here, after the
+    results before it.
+    """
+    if workers <= 1:
+        state = setup()
+        yield from (work(state, batch) for batch in batches)
+        return
+
+    # Forking would copy the locks of other threads, such as a Kafka client's.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (setup, work))
+    room = threading.Semaphore(workers * _BATCHES_PER_WORKER)
+    pending: SimpleQueue[Future[Result] | BaseException | None] = SimpleQueue()
+
+    def feed() -> None:
+        # Workers inherit this mask, so Ctrl-C reaches only the parent, even while they start.
+        if hasattr(signal, "pthread_sigmask"):
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            for batch in batches:
+                room.acquire()
+                pending.put(pool.submit(_work, batch))
+            pending.put(None)
+        except BaseException as error:
+            pending.put(error)
+
+    # A daemon, because it may be waiting on a pipe that never closes.
+    threading.Thread(target=feed, name="feeder", daemon=True).start()
+    try:
+        while (item := pending.get()) is not None:
+            if isinstance(item, BaseException):
+                raise item
+            result = item.result()
+            room.release()
+            yield result
+    except BrokenProcessPool:
+        raise DatelineError("a worker process died, perhaps for lack of memory; try fewer --workers") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+        room.release()  # The feeder's next submission fails, which ends it.
+
+
+def _start_worker(setup: Callable[[], Any], work: Callable[[Any, Any], Any]) -> None:
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _worker_state.update(setup=setup, work=work)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work(batch: Any) -> Any:
+    # Set up here: the pool would report an error in its initializer only as a dead worker.
+    if "state" not in _worker_state:
+        _worker_state["state"] = _worker_state["setup"]()
+    return _worker_state["work"](_worker_state["state"], batch)
