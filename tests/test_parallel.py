@@ -1,4 +1,5 @@
 import itertools
+import multiprocessing
 import operator
 import os
 import signal
@@ -78,3 +79,10 @@ except KeyboardInterrupt:
     # The pipes close only when the workers, which share them, have gone too.
     _, errors = parent.communicate(timeout=120)
     assert b"KeyboardInterrupt" not in errors
+
+
+def test_closing_does_not_wait_for_a_long_batch():
+    results = ordered_map(partial(str, "while endless: pass"), exec, [{"endless": False}, {"endless": True}], 2)
+    next(results)
+    results.close()
+    assert not multiprocessing.active_children()

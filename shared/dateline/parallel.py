@@ -1,12 +1,14 @@
 """The one process pool: batches go out to workers, and their results come back in order."""
 
+import _thread
 import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -19,7 +21,7 @@ Result = TypeVar("Result")
 # One batch at work and two waiting: a slow batch then does not leave the other workers idle.
 _BATCHES_PER_WORKER = 3
 
-_worker_state: dict[str, Any] = {}
+_worker: dict[str, Any] = {}
 
 
 def all_cores() -> int:
@@ -42,7 +44,9 @@ def ordered_map(
         return
 
     # Forking would copy the locks of other threads, such as a Kafka client's.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (setup, work))
+    context = multiprocessing.get_context("spawn")
+    wanted, wanting = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (wanted, setup, work))
     room = threading.Semaphore(workers * _BATCHES_PER_WORKER)
     pending: SimpleQueue[Future[Result] | BaseException | None] = SimpleQueue()
 
@@ -70,23 +74,41 @@ def ordered_map(
     except BrokenProcessPool:
         raise DatelineError("a worker process died, perhaps for lack of memory; try fewer --workers") from None
     finally:
+        wanting.close()
         pool.shutdown(cancel_futures=True)
+        wanted.close()
         room.release()  # The feeder's next submission fails, which ends it.
 
 
-def _start_worker(setup: Callable[[], Any], work: Callable[[Any, Any], Any]) -> None:
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    _worker_state.update(setup=setup, work=work)
+def _start_worker(wanted: Connection, setup: Callable[[], Any], work: Callable[[Any, Any], Any]) -> None:
+    _worker.update(setup=setup, work=work, busy=False, cancelled=False)
+    signal.signal(signal.SIGINT, _abandon_batch)
+    threading.Thread(target=_watch_parent, args=(wanted,), daemon=True).start()
 
 
-def _exit_with_parent() -> None:
+def _watch_parent(wanted: Connection) -> None:
+    """A batch may take hours, so it ends when the parent closes the pipe; the worker ends when the parent does."""
+    wanted.poll(None)
+    _worker["cancelled"] = True
+    _thread.interrupt_main()
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
 
 
+def _abandon_batch(*_: object) -> None:
+    # Never while a result is being sent: the pool would wait for the rest of it.
+    if _worker["busy"] and _worker["cancelled"]:
+        raise CancelledError
+
+
 def _work(batch: Any) -> Any:
-    # Set up here: the pool would report an error in its initializer only as a dead worker.
-    if "state" not in _worker_state:
-        _worker_state["state"] = _worker_state["setup"]()
-    return _worker_state["work"](_worker_state["state"], batch)
+    try:
+        _worker["busy"] = True
+        _abandon_batch()
+        # Set up here: the pool would report an error in its initializer only as a dead worker.
+        if "state" not in _worker:
+            _worker["state"] = _worker["setup"]()
+        return _worker["work"](_worker["state"], batch)
+    finally:
+        _worker["busy"] = False

@@ -1,0 +1,1 @@
+"""MediaWiki pages as documents, and as names for the gazetteer."""
