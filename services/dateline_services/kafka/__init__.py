@@ -1,0 +1,1 @@
+"""The Kafka plumbing that the services share. Only `settings` is quick to import."""

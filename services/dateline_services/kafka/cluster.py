@@ -1,0 +1,101 @@
+"""Dateline's topics on one cluster: making them, and noticing when one is made anew."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import Any
+
+from confluent_kafka import KafkaError, KafkaException, TopicCollection
+from confluent_kafka.admin import AdminClient, ConfigResource, NewTopic  # type: ignore[attr-defined]
+
+from dateline_services.kafka.errors import UnavailableError
+from dateline_services.kafka.settings import MAX_INPUT_BYTES, MAX_MESSAGE_BYTES, KafkaSettings
+
+TIMEOUT_SECONDS = 10
+
+
+class Cluster:
+    def __init__(self, settings: KafkaSettings) -> None:
+        self.settings = settings
+        self._connection_errors: list[str] = []
+        errors = self._connection_errors
+
+        def remember(error: KafkaError) -> None:
+            if error.code() != KafkaError._ALL_BROKERS_DOWN:
+                errors[:] = [error.str()]
+
+        reporting: dict[str, Any] = {"error_cb": remember, "log_level": 2}
+        self.admin = AdminClient(settings.client_config() | reporting)
+
+    def metadata(self) -> Any:
+        """The brokers and topics, or an error that says why there is no connection."""
+        try:
+            return self.admin.list_topics(timeout=TIMEOUT_SECONDS)
+        except KafkaException as error:
+            self.admin.poll(0)
+            cause = self._connection_errors[0] if self._connection_errors else error.args[0].str()
+            raise UnavailableError(
+                f"cannot reach Kafka at {self.settings.bootstrap_servers} ({cause}); "
+                "start one with `dateline up`, or check DATELINE_BOOTSTRAP_SERVERS and the security settings"
+            ) from None
+
+    def create_topics(self) -> None:
+        """Makes the topics that are missing. Those that exist keep their settings."""
+        metadata = self.metadata()
+        missing = [topic for topic in self._wanted(len(metadata.brokers)) if topic.topic not in metadata.topics]
+        if not missing:
+            return
+        for name, created in self.admin.create_topics(missing, request_timeout=3 * TIMEOUT_SECONDS).items():
+            try:
+                created.result()
+            except KafkaException as error:
+                if error.args[0].code() != KafkaError.TOPIC_ALREADY_EXISTS:
+                    raise UnavailableError(f"cannot create the topic {name}: {error.args[0].str()}") from None
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while {topic.topic for topic in missing} - set(self.metadata().topics) and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+    def _wanted(self, brokers: int) -> list[NewTopic]:
+        settings = self.settings
+        replicas = settings.replication_factor or min(brokers, 3)
+
+        def topic(name: str, partitions: int, config: dict[str, int]) -> NewTopic:
+            config = {"max.message.bytes": MAX_MESSAGE_BYTES, "min.insync.replicas": replicas // 2 + 1} | config
+            return NewTopic(name, partitions, replicas, config={key: str(value) for key, value in config.items()})
+
+        return [
+            topic(settings.documents, settings.partitions, {"max.message.bytes": MAX_INPUT_BYTES}),
+            topic(settings.tagged, settings.partitions, {}),
+            topic(settings.resolutions, settings.partitions, {}),
+            topic(settings.network, 1, {}),
+            topic(settings.dead_letters, 1, {"retention.ms": -1}),
+        ]
+
+    def partitions(self, topic: str) -> list[int]:
+        found = self.metadata().topics.get(topic)
+        if found is None:
+            raise UnavailableError(f"the topic {topic} does not exist; any Dateline service creates it")
+        return sorted(found.partitions)
+
+    def message_limit(self, topic: str) -> int:
+        """The most bytes of key and value that a message can have."""
+        resource = ConfigResource(ConfigResource.Type.TOPIC, topic)
+        described = self.admin.describe_configs([resource], request_timeout=TIMEOUT_SECONDS)[resource]
+        limit = int(_answer(described, topic)["max.message.bytes"].value)
+        return min(limit, MAX_MESSAGE_BYTES) - 512  # Room for the batch's and the record's headers.
+
+    def topic_id(self, topic: str) -> str:
+        """Changes when the topic is deleted and made again, and its offsets start over."""
+        return self.ask_topic_ids([topic])()[topic]
+
+    def ask_topic_ids(self, topics: Sequence[str]) -> Callable[[], dict[str, str]]:
+        """Asks now. The result waits for the answer."""
+        asked = self.admin.describe_topics(TopicCollection(list(topics)), request_timeout=TIMEOUT_SECONDS)
+        return lambda: {topic: str(_answer(described, topic).topic_id) for topic, described in asked.items()}
+
+
+def _answer(future: Future[Any], topic: str) -> Any:
+    try:
+        return future.result()
+    except KafkaException as error:
+        raise UnavailableError(f"cannot describe the topic {topic}: {error.args[0].str()}") from None

@@ -1,0 +1,73 @@
+"""Messages that a stage could not process, with their original bytes and the reason."""
+
+import logging
+from typing import NamedTuple, Self
+
+import msgspec
+from confluent_kafka import Message
+
+from dateline.errors import DocumentError
+from dateline_services.kafka.codec import Codec
+from dateline_services.kafka.errors import MessageError
+from dateline_services.kafka.sender import Sender
+from dateline_services.monitoring.metrics import DEAD_LETTERS
+
+_MAX_DETAIL_CHARACTERS = 1000
+_ENVELOPE_BYTES = 8192
+
+log = logging.getLogger(__name__)
+
+
+class Received(NamedTuple):
+    """A message, whichever client read it. Partition and offset are -1 if it never reached Kafka."""
+
+    topic: str
+    partition: int
+    offset: int
+    timestamp: int
+    key: bytes | None
+    value: bytes | None
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        place = message.topic() or "", message.partition() or 0, message.offset() or 0
+        return cls(*place, message.timestamp()[1], message.key(), message.value())
+
+
+class DeadLetter(msgspec.Struct):
+    stage: str
+    reason: str
+    detail: str
+    topic: str
+    partition: int
+    offset: int
+    timestamp: int
+    key: bytes | None
+    value: bytes | None
+    truncated: bool = False
+
+    @classmethod
+    def of(cls, stage: str, message: Received, error: DocumentError) -> Self:
+        """Also counts and logs it. The log leaves out the detail, which may quote the document."""
+        reason = error.reason if isinstance(error, MessageError) else "invalid"
+        DEAD_LETTERS.labels(stage, reason).inc()
+        log.warning("dead letter (%s) from %s, partition %d, offset %d", reason, *message[:3])
+        return cls(stage, reason, str(error)[:_MAX_DETAIL_CHARACTERS].encode(errors="replace").decode(), *message)
+
+    @classmethod
+    def decode(cls, codec: Codec, value: bytes | None) -> Self:
+        return cls(**codec.framing.decode("dead_letter", value or b""))
+
+    def encode(self, codec: Codec) -> bytes:
+        return codec.framing.encode("dead_letter", codec.settings.dead_letters, msgspec.structs.asdict(self))
+
+    def send(self, sender: Sender, codec: Codec) -> None:
+        topic = codec.settings.dead_letters
+        headers = [("dateline.reason", self.reason.encode())]
+        try:
+            sender.send(topic, self.key, self.encode(codec), headers)
+        except MessageError:
+            room = max(sender.limit(topic) - _ENVELOPE_BYTES, 0) // 3
+            key, value = self.key and self.key[:room], self.value and self.value[:room]
+            shortened = msgspec.structs.replace(self, key=key, value=value, truncated=True)
+            sender.send(topic, key, shortened.encode(codec), headers)

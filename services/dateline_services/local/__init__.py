@@ -1,0 +1,1 @@
+"""Kafka and all the services on one machine, without Docker."""

@@ -1,0 +1,47 @@
+"""A real broker for any test, loaded as a plugin by tests/conftest.py."""
+
+import time
+import uuid
+
+import pytest
+from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
+
+from dateline_services.kafka.cluster import Cluster
+from dateline_services.kafka.settings import KafkaSettings
+from dateline_services.local.broker import Broker
+from dateline_services.local.processes import ProcessGroup, free_port
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    with ProcessGroup() as group:
+        broker = Broker(group, tmp_path_factory.mktemp("kafka"), free_port())
+        broker.start()
+        broker.wait()
+        yield broker
+
+
+@pytest.fixture
+def kafka(broker):
+    """Settings for topics that exist, are empty, and belong to this test alone."""
+    settings = KafkaSettings(bootstrap_servers=broker.address, topic_prefix=f"t{uuid.uuid4().hex[:8]}", partitions=2)
+    Cluster(settings).create_topics()
+    return settings
+
+
+@pytest.fixture
+def read_topic():
+    """`read_topic(kafka, topic, count)` waits for the topic's first `count` committed messages."""
+
+    def read(settings, topic, count, timeout=90):
+        consumer = Consumer(settings.consumer_config("test"))
+        consumer.assign([TopicPartition(topic, each, OFFSET_BEGINNING) for each in Cluster(settings).partitions(topic)])
+        messages = []
+        deadline = time.monotonic() + timeout
+        while len(messages) < count and time.monotonic() < deadline:
+            messages += [each for each in consumer.consume(count - len(messages), 0.1) if not each.error()]
+        consumer.close()
+        assert len(messages) == count, f"{topic} has {len(messages)} of {count} messages"
+        return messages
+
+    return read
