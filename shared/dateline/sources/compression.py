@@ -1,0 +1,200 @@
+"""The one place that opens files. Compression and archives are known by their content, and bombs are refused."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import select
+import sys
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from dateline.sources.options import MAX_EXPANSION, FileError
+
+STANDARD_INPUT = "standard input"
+REQUEST = "request"
+BLOCK_BYTES = 2**16
+# Below this size nothing counts as a bomb.
+FREE_BYTES = 32 * 2**20
+MAX_LAYERS = 3
+# Page histories repeat themselves, and 7z, which Wikimedia packs them with, makes the most of that.
+_SEVEN_ZIP_ALLOWANCE = 10
+_PACKING = re.compile(
+    rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<xz>\xfd7zXZ\0)|(?P<zst>\x28\xb5\x2f\xfd|[P-_]\*M\x18)"
+    rb"|(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<seven>7z\xbc\xaf\x27\x1c)|(?P<tar>.{257}ustar(?:\00000|  \0))",
+    re.DOTALL,
+)
+
+Progress = Callable[[int], object]
+Stream = io.BufferedReader
+
+
+@dataclass(frozen=True)
+class Member:
+    """One plain file: on disk, on a pipe, or out of an archive. `pipe` is the descriptor on which it may stall."""
+
+    name: str
+    stream: Stream
+    pipe: int | None = None
+
+    @property
+    def is_file(self) -> bool:
+        return self.name not in (STANDARD_INPUT, REQUEST)
+
+    def stalls(self, seconds: float = 0) -> bool:
+        """Whether the next read would wait longer than that."""
+        return self.pipe is not None and not select.select([self.pipe], [], [], max(seconds, 0))[0]
+
+
+@contextmanager
+def open_file(path: Path, max_expansion: int = MAX_EXPANSION, progress: Progress | None = None) -> Iterator[Stream]:
+    """The unpacked bytes of a file, or of the only file in an archive. See `members` for archives of several."""
+    with closing(members(path, max_expansion, progress)) as files:
+        first = next(files, None)
+        if first is None:
+            raise FileError(str(path), "the archive is empty")
+        yield first.stream
+        if next(files, None) is not None:
+            raise FileError(str(path), "the archive holds several files; unpack it and name the one to read")
+
+
+def members(path: Path, max_expansion: int = MAX_EXPANSION, progress: Progress | None = None) -> Generator[Member]:
+    """Each plain file at `path` ("-" is standard input), good until the next is asked for.
+
+    `progress` is told how many packed bytes each read took.
+    """
+    if str(path) == "-":
+        # Unbuffered, for Python aborts at exit if another thread waits with the lock of the buffer.
+        yield from unpack(STANDARD_INPUT, getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), max_expansion, progress)
+        return
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise FileError(str(path), error.strerror) from None
+    with file:
+        yield from unpack(str(path), file, max_expansion, progress)
+
+
+def unpack(
+    name: str, file: Any, max_expansion: int = MAX_EXPANSION, progress: Progress | None = None
+) -> Generator[Member]:
+    """Each plain file in an open binary file."""
+    budget = _Budget(name, max_expansion, progress)
+    pipe = file.fileno() if os.name == "posix" and not file.seekable() else None
+    yield from _unpack(Member(name, _metered(name, file, budget.earn, file.seekable()), pipe), budget, MAX_LAYERS)
+
+
+def is_hidden(name: str) -> bool:
+    """Dot files, and the litter that macOS, Windows, Office and Spark leave beside data."""
+    return any(
+        part.startswith((".", "~$")) or part in ("__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS")
+        for part in PurePosixPath(name).parts
+        if part != ".."
+    )
+
+
+def _unpack(member: Member, budget: "_Budget", layers: int) -> Iterator[Member]:
+    packing = _PACKING.match(member.stream.peek())
+    if packing is None:
+        yield member
+        return
+    if layers == 0:
+        raise FileError(member.name, f"packed more than {MAX_LAYERS} layers deep")
+    if packing.lastgroup in ("zip", "seven") and not member.stream.seekable():
+        raise FileError(member.name, "a zip or 7z archive cannot be read from a pipe or another archive")
+    if packing.lastgroup == "seven":
+        budget.ratio *= _SEVEN_ZIP_ALLOWANCE
+        # Judged as a whole, for a single page's history may shrink far more than the rest.
+        budget.earned = member.stream.seek(0, os.SEEK_END)
+        member.stream.seek(0)
+    with closing(_contents(member, str(packing.lastgroup), budget)) as contents:
+        for name, file in contents:
+            yield from _unpack(Member(name, _metered(name, file, budget.spend)), budget, layers - 1)
+
+
+def _contents(member: Member, packing: str, budget: "_Budget") -> Generator[tuple[str, Any]]:
+    with _damage_reported(member.name):
+        if packing in ("zip", "seven", "tar"):
+            from dateline.sources import archives
+
+            entries = {"zip": archives.zip_entries, "seven": archives.seven_zip_entries, "tar": archives.tar_entries}
+            with closing(entries[packing](member.name, member.stream, budget.check)) as files:
+                yield from ((f"{member.name}/{name}", file) for name, file in files if not is_hidden(name))
+        else:
+            openers: dict[str, Any] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open, "zst": _open_zstd}
+            with openers[packing](member.stream) as file:
+                yield member.name, file
+
+
+def _open_zstd(stream: Stream) -> Any:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+    return zstd.open(stream)
+
+
+@contextmanager
+def _damage_reported(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FileError:
+        raise
+    except Exception as error:  # Each decompressor has errors of its own, with no common base.
+        raise FileError(name, f"damaged or cut short ({error or type(error).__name__})") from error
+
+
+class _Budget:
+    """Each packed byte that is read earns `ratio` unpacked ones."""
+
+    def __init__(self, name: str, ratio: int, progress: Progress | None) -> None:
+        self.name, self.ratio, self.progress = name, ratio, progress
+        self.earned = self.spent = 0
+
+    def earn(self, count: int) -> None:
+        self.earned += count
+        if self.progress:
+            self.progress(count)
+
+    def spend(self, count: int) -> None:
+        self.spent += count
+        self.check(self.spent)
+
+    def check(self, unpacked: int) -> None:
+        if unpacked > max(FREE_BYTES, self.earned * self.ratio):
+            raise FileError(
+                self.name,
+                f"refused as a decompression bomb: it unpacks to over {self.ratio:,} times its size "
+                "(for a file that you trust, raise --max-expansion)",
+            )
+
+
+def _metered(name: str, file: Any, count: Progress, seekable: bool = False) -> Stream:
+    return io.BufferedReader(_Meter(name, file, count, seekable), BLOCK_BYTES)
+
+
+class _Meter(io.RawIOBase):
+    def __init__(self, name: str, file: Any, count: Progress, seekable: bool) -> None:
+        self._name, self._file, self._count, self._seekable = name, file, count, seekable
+        self._read = file.read1 if hasattr(file, "read1") else file.read
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return self._seekable
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        return int(self._file.seek(offset, whence))
+
+    def readinto(self, buffer: Any) -> int:
+        with _damage_reported(self._name):
+            data = self._read(len(buffer))
+        self._count(len(data))
+        buffer[: len(data)] = data
+        return len(data)

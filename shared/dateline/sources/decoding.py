@@ -1,0 +1,63 @@
+"""Bytes to text, a block at a time, with line ends left as they are."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from dateline.events.document import MAX_DOCUMENT_BYTES
+from dateline.sources.compression import BLOCK_BYTES, Member
+from dateline.sources.options import FileError
+
+# What the next block may complete: a character of several bytes, or a Windows line end.
+_UNFINISHED = re.compile(rb"(?:[\xc0-\xff][\x80-\xbf]{0,2}|\r)\Z")
+
+
+def decode(data: bytes) -> str:
+    """UTF-8 where the bytes are valid as such, and otherwise what Windows writes."""
+    if data.isascii():
+        return data.decode()
+    from bs4.dammit import UnicodeDammit
+
+    return UnicodeDammit(data, ["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""
+
+
+def text_blocks(member: Member, encoding: str | None = None) -> Iterator[str]:
+    """Lines are decoded one by one, so that a damaged line does not change how the others read."""
+    encoding = encoding or json.detect_encoding(member.stream.peek()[:4])
+    blocks = iter(lambda: member.stream.read1(BLOCK_BYTES), b"")
+    if encoding == "utf-8-sig":
+        member.stream.read(len(codecs.BOM_UTF8))
+    elif encoding != "utf-8":
+        try:
+            yield from codecs.iterdecode(blocks, encoding)
+        except UnicodeError as error:
+            raise FileError(member.name, f"not valid text ({error}); name its encoding with --encoding") from None
+        return
+    held = b""
+    for block in blocks:
+        block = held + block
+        unfinished = _UNFINISHED.search(block, max(len(block) - 3, 0))
+        block, held = (block[: unfinished.start()], unfinished[0]) if unfinished else (block, b"")
+        yield block.decode() if block.isascii() else "".join(map(decode, block.splitlines(keepends=True)))
+    if held:
+        yield decode(held)
+
+
+def line_blocks(blocks: Iterable[str]) -> Iterator[list[str]]:
+    """The lines that each block completes. One that is over the size limit is cut a little past the limit."""
+    pieces: list[str] = []
+    size = 0
+    for block in blocks:
+        lines = io.StringIO(block, newline="").readlines()
+        rest = lines.pop() if lines and not block.endswith(("\n", "\r")) else ""
+        if lines and pieces:
+            lines[0] = "".join(pieces) + lines[0]
+            pieces, size = [], 0
+        if rest and size <= MAX_DOCUMENT_BYTES:
+            pieces.append(rest)
+            size += len(rest)
+        yield lines
+    if pieces:
+        yield ["".join(pieces)]
