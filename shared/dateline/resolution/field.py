@@ -1,0 +1,130 @@
+"""The candidates of a batch as flat arrays, and what a method of resolution makes of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import numpy as np
+
+from dateline.arrays import Array, owners, starts_of
+from dateline.events.tagged import Name, TaggedDocument
+from dateline.gazetteer import Gazetteer
+from dateline.tagging.retrieval import CANDIDATE
+
+if TYPE_CHECKING:
+    from dateline.network import Network
+
+
+@dataclass(frozen=True)
+class Field:
+    """Document d has `names[name_starts[d]:name_starts[d + 1]]`, and likewise name n its candidates.
+
+    `candidates` (CANDIDATE records), `rows` (of the gazetteer) and `bias` (the user's preference, as log odds) run in
+    parallel. A name that the sender settled has that one candidate.
+    """
+
+    gazetteer: Gazetteer
+    documents: Sequence[TaggedDocument]
+    names: list[Name]
+    name_starts: Array
+    candidate_starts: Array
+    candidates: Array
+    rows: Array
+    bias: Array
+
+    @classmethod
+    def of(cls, gazetteer: Gazetteer, documents: Sequence[TaggedDocument], most: int) -> "Field":
+        """With the candidates that are found by no alternation above `most`, which may be a Strategy."""
+        names = [name for document in documents for name in document.names]
+        packed = [_settled(name.geonames_id) if name.geonames_id else name.candidates for name in names]
+        candidates = np.frombuffer(bytearray().join(packed), CANDIDATE)
+        rows = gazetteer.rows(np.ascontiguousarray(candidates["id"]))
+        name_starts = starts_of([len(document.names) for document in documents])
+        candidate_starts = starts_of([len(records) for records in packed]) // CANDIDATE.itemsize
+        field = cls(gazetteer, documents, names, name_starts, candidate_starts, candidates, rows, np.zeros(len(rows)))
+        return field.only((rows >= 0) & (candidates["alternation"] <= most))
+
+    def only(self, keep: Array) -> "Field":
+        """The same names, with the candidates for which `keep` is true."""
+        if keep.all():
+            return self
+        kept = np.flatnonzero(keep)
+        return replace(
+            self,
+            candidate_starts=np.searchsorted(kept, self.candidate_starts),
+            candidates=self.candidates.take(kept),
+            rows=self.rows[kept],
+            bias=self.bias[kept],
+        )
+
+    @cached_property
+    def ids(self) -> Array:
+        """Each candidate's GeoNames id."""
+        return np.ascontiguousarray(self.candidates["id"])
+
+    @cached_property
+    def places(self) -> Array:
+        """Each candidate's PLACE record."""
+        return self.gazetteer.places.take(self.rows)
+
+    @cached_property
+    def name_of(self) -> Array:
+        """Each candidate's name."""
+        return owners(self.candidate_starts)
+
+    @cached_property
+    def document_of(self) -> Array:
+        """Each name's document."""
+        return owners(self.name_starts)
+
+    def best(self, scores: Array) -> Array:
+        """Each name's first candidate with the highest score, or -1 where it has none."""
+        best = np.full(len(self.names), -1)
+        top = np.full(len(self.names), -np.inf)
+        np.maximum.at(top, self.name_of, scores.astype(np.float64))
+        winners = np.flatnonzero(scores == top[self.name_of])[::-1]
+        best[self.name_of[winners]] = winners
+        return best
+
+    def totals(self, values: Array) -> Array:
+        """Each name's sum over its candidates."""
+        return np.bincount(self.name_of, values, len(self.names))
+
+
+class Ranking(NamedTuple):
+    """For each name, the `chosen` candidate of `field` (or -1), its `confidence`, and whether it only holds the place.
+
+    `probability` orders the alternatives, and `evidence` explains the choice; both have one value per candidate.
+    """
+
+    field: Field
+    chosen: Array
+    confidence: Array
+    within: Array
+    probability: Array
+    evidence: Mapping[str, Array]
+
+    @classmethod
+    def by_probability(cls, field: Field, probability: Array, evidence: Mapping[str, Array]) -> "Ranking":
+        """Chooses each name's likeliest candidate, and abstains where all have probability 0."""
+        if field.bias.any():
+            tilted = probability * np.exp(field.bias)
+            probability = tilted * (field.totals(probability) / np.maximum(field.totals(tilted), 1e-300))[field.name_of]
+        best = field.best(probability)
+        confidence = np.append(probability, 0.0)[best]
+        return cls(
+            field, np.where(confidence > 0, best, -1), confidence, np.zeros(len(best), bool), probability, evidence
+        )
+
+
+class Method(Protocol):
+    @property
+    def strategy(self) -> int:
+        """The last Alternation whose candidates it ranks."""
+
+    def rank(self, field: Field, network: "Network") -> Ranking: ...
+
+
+def _settled(geonames_id: int) -> bytes:
+    return geonames_id.to_bytes(CANDIDATE.itemsize, "little")

@@ -1,0 +1,114 @@
+"""Finds the places that a name may mean."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dateline.arrays import Array, kernel, starts_of
+from dateline.gazetteer import Gazetteer
+from dateline.gazetteer.layout import NameKind
+from dateline.tagging.alternations import Alternation, alternatives, last_resorts
+from dateline.text.keys import name_keys, spelling_keys
+
+# `alternation` is the mildest one that finds the place, and `kind` the strongest NameKind among those that do.
+CANDIDATE = np.dtype([("id", "<u4"), ("alternation", "u1"), ("kind", "u1")])
+MAX_CANDIDATES = 2000
+
+_CACHE_BYTES = 24 * 2**20
+_BYTES_PER_ENTRY = 200
+_ALTERNATION_OF_KIND = np.zeros(len(NameKind), np.uint8)
+for _kind, _alternation in {
+    NameKind.ABBREVIATION: Alternation.ABBREVIATION,
+    NameKind.CODE: Alternation.ABBREVIATION,
+    NameKind.SHORTENED: Alternation.TYPE,
+    NameKind.DEMONYM: Alternation.DEMONYM,
+    NameKind.REDIRECT: Alternation.REDIRECT,
+    NameKind.HATNOTE: Alternation.SUGGEST,
+    NameKind.DISAMBIGUATION: Alternation.DISAMBIGUATION,
+}.items():
+    _ALTERNATION_OF_KIND[_kind] = _alternation
+
+
+class Retriever:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer = gazetteer
+        self._cache: dict[str, bytes] = {}
+        self._cached_bytes = 0
+
+    def candidates(self, names: Sequence[str]) -> list[bytes]:
+        """Packed CANDIDATE records for each name: direct matches first, and among those the most prominent."""
+        cache = self._cache
+        if self._cached_bytes > _CACHE_BYTES:
+            cache, self._cached_bytes = {}, 0
+            self._cache = cache
+        if new := list({name for name in names if name not in cache}):
+            found = self._look_up(new)
+            cache.update(zip(new, found, strict=True))
+            self._cached_bytes += sum(map(len, found)) + sum(map(len, new)) + _BYTES_PER_ENTRY * len(new)
+        return [cache[name] for name in names]
+
+    def _look_up(self, names: list[str]) -> list[bytes]:
+        gazetteer = self._gazetteer
+        known = gazetteer.name_index.positions(name_keys(names)) >= 0
+        queries = [
+            [(name, Alternation.NONE), *alternatives(name), *(() if is_known else last_resorts(name))]
+            for name, is_known in zip(names, known.tolist(), strict=True)
+        ]
+        texts = [text for group in queries for text, _ in group]
+        positions = gazetteer.name_index.positions(name_keys(texts))
+        matched = positions[positions >= 0]
+        found = np.empty(int((gazetteer.name_starts[matched + 1] - gazetteer.name_starts[matched]).sum()), CANDIDATE)
+        starts = _collect(
+            starts_of([len(group) for group in queries]),
+            positions,
+            spelling_keys(texts).astype(np.uint16),
+            np.array([alternation for group in queries for _, alternation in group], np.uint8),
+            np.array([("." in text, text.istitle() and "." not in text) for text in texts], np.bool_),
+            gazetteer.name_starts,
+            gazetteer.postings,
+            gazetteer.ids,
+            found,
+        )
+        packed, offsets = found.tobytes(), (starts * CANDIDATE.itemsize).tolist()
+        return [packed[offsets[name] : offsets[name + 1]] for name in range(len(names))]
+
+
+@kernel
+def _collect(
+    query_starts: Array,
+    positions: Array,
+    spellings: Array,
+    alternations: Array,
+    dotted_or_word: Array,
+    name_starts: Array,
+    postings: Array,
+    ids: Array,
+    found: Array,
+) -> Array:
+    starts = np.zeros(len(query_starts), np.int64)
+    count = 0
+    for name in range(len(query_starts) - 1):
+        for query in range(query_starts[name], query_starts[name + 1]):
+            if positions[query] < 0:
+                continue
+            for index in range(np.int64(name_starts[positions[query]]), np.int64(name_starts[positions[query] + 1])):
+                posting = postings[index]
+                if posting["kind"] == NameKind.CODE and dotted_or_word[query, 1]:
+                    continue  # "Can" is no code for Canada.
+                alternation = max(alternations[query], _ALTERNATION_OF_KIND[posting["kind"]])
+                if alternation == Alternation.NONE and posting["spelling"] != spellings[query]:
+                    alternation = Alternation.ABBREVIATION.value if dotted_or_word[query, 0] else Alternation.CASE.value
+                slot = count - 1
+                while slot >= starts[name] and found[slot]["id"] != ids[posting["row"]]:
+                    slot -= 1
+                if slot >= starts[name]:
+                    if query == query_starts[name]:
+                        found[slot]["kind"] = min(found[slot]["kind"], posting["kind"])
+                    found[slot]["alternation"] = min(found[slot]["alternation"], alternation)
+                elif count - starts[name] < MAX_CANDIDATES:
+                    candidate = found[count]
+                    candidate["id"], candidate["kind"] = ids[posting["row"]], posting["kind"]
+                    candidate["alternation"] = alternation
+                    count += 1
+        starts[name + 1] = count
+    return starts

@@ -1,0 +1,61 @@
+"""Finds where sentences start."""
+
+from functools import cache
+
+import numpy as np
+
+from dateline.arrays import Array, kernel
+from dateline.text.key_index import KeyIndex, position_of
+from dateline.text.tokens import GLUED, LINE, LOWER, PARAGRAPH, PUNCTUATION, Tokens, token_keys, tokenise
+
+_ABBREVIATIONS = """
+    Mr Mrs Ms Dr Prof Rev Fr Hon Sen Rep Gov Pres Gen Col Maj Capt Lt Sgt Cpl Pvt Pfc Spc Adm Cmdr Det Supt Atty Jr Sr
+    St Ste Mt Ft Pt Ave Blvd Rd Hwy Rte Twp Co Corp Inc Ltd Bros Dept Univ No vs v approx
+    Jan Feb Aug Sept Sep Oct Nov Dec
+"""
+_DOT, _COMMA = ord("."), ord(",")
+_STOPS = tuple(map(ord, ".!?。！？।؟"))
+_CLOSERS = tuple(map(ord, "\"'”’)]»"))
+_LONGEST_FUNCTION_WORD = 4
+
+
+def sentence_starts(text: str) -> list[int]:
+    tokens = tokenise([text])
+    starts: list[int] = tokens.items["start"][opens_sentence(tokens)].tolist()
+    return starts
+
+
+def opens_sentence(tokens: Tokens) -> Array:
+    """For each token, whether it is the first of a sentence."""
+    return _opens_sentence(tokens.points, tokens.items, *_abbreviations())
+
+
+@cache
+def _abbreviations() -> KeyIndex:
+    return KeyIndex.of(np.unique(token_keys(_ABBREVIATIONS)))
+
+
+@kernel
+def _opens_sentence(points: Array, items: Array, abbreviations: Array, buckets: Array) -> Array:
+    opens = np.zeros(len(items), np.bool_)
+    stopped = False
+    for index in range(len(items)):
+        token, before = items[index], items[index - 1]
+        point, short = points[token["start"]], before["end"] - before["start"] <= _LONGEST_FUNCTION_WORD
+        if token["gap"] == PARAGRAPH:
+            opens[index] = True
+        elif stopped and token["gap"] != GLUED:
+            # Before a small letter, a stop that ends a short word is more likely an abbreviation's.
+            word = items[max(index - 2, 0)]
+            ends_long_word = points[before["start"]] == _DOT and word["end"] - word["start"] > 5
+            opens[index] = point != _COMMA and (token["shape"] != LOWER or ends_long_word)
+        elif stopped:
+            opens[index] = token["shape"] != PUNCTUATION and points[before["start"]] > 0x3000
+        elif token["gap"] == LINE and token["shape"] != LOWER:
+            # A headline or list item has no stop, but neither does it end in "of" or a comma as a wrapped line may.
+            opens[index] = not (short and before["shape"] == LOWER) and points[before["start"]] != _COMMA
+        if token["shape"] == PUNCTUATION and point in _STOPS:
+            stopped = point != _DOT or position_of(abbreviations, buckets, before["key"]) < 0
+        else:
+            stopped = stopped and token["gap"] == GLUED and point in _CLOSERS
+    return opens
