@@ -1,6 +1,7 @@
 """Resolutions as JSON Lines, readable text, CSV, GeoJSON or a map."""
 
 import importlib
+from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from dateline.errors import DatelineError
@@ -16,6 +17,7 @@ _WRITERS = {
     "html": "map_page.MapWriter",
 }
 FORMATS = tuple(_WRITERS)
+ASSETS = Path(__file__).with_name("assets")
 
 
 def writer(format: str | None, stream: IO[bytes]) -> "Writer":
