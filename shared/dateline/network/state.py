@@ -1,0 +1,66 @@
+"""All that is learned, as a value: the sums, and the ledger of what each document added to them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dateline.arrays import Array
+from dateline.network import ledger, tables
+from dateline.network.contributions import Contributions
+from dateline.network.layers import Layers
+from dateline.network.pairs import pair_sums
+from dateline.network.runs import Run, total
+
+# Each sighting makes some tens of cells, so this bounds the memory of one step.
+STEP_SIGHTINGS = 2**18
+
+
+@dataclass(frozen=True)
+class State:
+    sums: Layers = field(default_factory=Layers)
+    ledger: Layers = field(default_factory=Layers)
+    fingerprint: int = 0
+
+    @property
+    def unsaved_cells(self) -> int:
+        return self.sums.unsaved.cells + self.ledger.unsaved.cells
+
+    def after(self, arrivals: Contributions) -> "State":
+        """The state once these revisions and deletions have arrived, in order."""
+        state = self
+        for step in _steps(arrivals):
+            old, new = ledger.revise(state.ledger, step)
+            signs = np.repeat([-1, 1], [len(old.documents), len(new.documents)])
+            both = Contributions.joined([old, new])
+            change = total([*pair_sums(both, signs), _sighting_counts(both, signs)])
+            state = State(
+                state.sums.plus(change),
+                state.ledger.plus(total([ledger.entries(new), -ledger.entries(old)])),
+                (state.fingerprint + change.fingerprint()) % 2**64,
+            )
+        return state
+
+
+def _steps(arrivals: Contributions) -> Iterator[Contributions]:
+    steps = np.cumsum(arrivals.documents["count"]) // STEP_SIGHTINGS
+    for step in np.unique(steps):
+        yield arrivals.take(np.flatnonzero(steps == step))
+
+
+def _sighting_counts(contributions: Contributions, signs: Array) -> Run:
+    documents, sightings = contributions
+    owners = contributions.owners
+    places, texts, each = sightings["place"], sightings["text"], signs[owners]
+    publishers, subjects = documents["publisher"][owners], documents["subject"][owners]
+    links = tables.keyed_rows(tables.LINKS, texts) + publishers % np.uint64(tables.VOICES)
+    kinds = [
+        (texts != 0, links, places),
+        (texts != 0, links, np.full_like(places, tables.ALL_PLACES)),
+        (publishers != 0, tables.keyed_rows(tables.PUBLISHERS, publishers), places),
+        (subjects != 0, tables.keyed_rows(tables.SUBJECTS, subjects), places),
+    ]
+    cells = [(rows[known], columns[known], each[known]) for known, rows, columns in kinds]
+    counts = np.array([signs[documents["count"] > 0].sum(), each.sum()])
+    cells.append((np.full(2, tables.COUNTS, np.uint64), np.array([tables.DOCUMENTS, tables.SIGHTINGS]), counts))
+    return Run.of(*map(np.concatenate, zip(*cells, strict=True)))
