@@ -69,3 +69,9 @@ PLACE = np.dtype(
 
 # `spelling` is the low 16 bits of the name's spelling key: enough to tell "US" from "Us" among one name's places.
 POSTING = np.dtype([("row", "i4"), ("spelling", "u2"), ("kind", "u1")], align=True)
+
+# Where a place's display name lies in the stored text, and its position in the list of GeoNames feature codes.
+LABEL = np.dtype([("start", "u4"), ("length", "u2"), ("feature", "u2")])
+
+# The fields of PLACE that form the tree, from the top, and the type of the divisions that each points to.
+LEVELS = (("country", PlaceType.COUNTRY), ("admin1", PlaceType.STATE), ("admin2", PlaceType.COUNTY))

@@ -1,0 +1,1 @@
+"""Scores resolutions against labelled corpora."""

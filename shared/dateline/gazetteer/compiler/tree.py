@@ -1,0 +1,106 @@
+"""Hangs each place in the tree of country, state and county, and fills in what divisions lack."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from dateline.arrays import Array
+from dateline.gazetteer.compiler.places import PlaceTable
+from dateline.gazetteer.compiler.staging import Codes
+from dateline.gazetteer.layout import LEVELS, NO_ROW, PlaceType
+from dateline.geometry import EARTH_RADIUS_KM, unit_vectors
+
+_MAX_PARENT_STEPS = 5
+_NEAREST_TOWN_KM = 25.0
+_COORDINATE_DECIMALS = 5
+
+
+def link_by_codes(
+    table: PlaceTable, areas: Sequence[Codes], area_of_row: Array, divisions: Mapping[Codes, int]
+) -> None:
+    places = table.places
+
+    def rows_at(depth: int, codes: Sequence[Codes]) -> Array:
+        return table.rows(np.array([divisions.get(code[:depth], 0) for code in codes], np.uint32))
+
+    for depth, (level, _) in enumerate(LEVELS, 1):
+        places[level] = rows_at(depth, areas)[area_of_row]
+    # The lists of codes overrule a row. Upwards, so a state that is also a county stays a state.
+    for depth, (_, division_type) in reversed(list(enumerate(LEVELS, 1))):
+        codes = [code for code in divisions if len(code) == depth]
+        rows = rows_at(depth, codes)
+        for above, (level, _) in enumerate(LEVELS[:depth], 1):
+            places[level][rows] = rows_at(above, codes)
+        places["type"][rows[places["type"][rows] != PlaceType.CITY]] = division_type
+    for depth, (level, division_type) in enumerate(LEVELS, 1):
+        rows = np.flatnonzero(places["type"] == division_type)
+        if division_type == PlaceType.COUNTRY:
+            rows = rows[places[level][rows] == NO_ROW]  # A former country keeps the code of today's.
+        places[level][rows] = rows
+        for below, _ in LEVELS[depth:]:
+            places[below][places["type"] == division_type] = NO_ROW
+
+
+def link_by_parents(places: Array, children: Array, parents: Array) -> None:
+    """Fills the levels that a place lacks from its parent, where the two agree on the levels above."""
+    known = (children != NO_ROW) & (parents != NO_ROW)
+    children, parents = children[known], parents[known]
+    for _ in range(_MAX_PARENT_STEPS):
+        agree = np.ones(len(children), bool)
+        for level, division_type in LEVELS:
+            column = places[level]
+            fill = agree & (column[children] == NO_ROW) & (column[parents] != NO_ROW)
+            fill &= places["type"][children] > division_type
+            column[children[fill]] = column[parents[fill]]
+            agree &= column[children] == column[parents]
+
+
+def link_by_nearest_town(places: Array, is_eligible: Array) -> None:
+    """A place that came with nothing but a point takes the divisions of a town close by."""
+    is_located = ~np.isnan(places["lat"])
+    is_adrift = (places["admin1"] == NO_ROW) & (places["type"] >= PlaceType.DISTRICT)
+    orphans = np.flatnonzero(is_eligible & is_located & is_adrift & (places["type"] != PlaceType.WATER))
+    towns = np.flatnonzero(is_located & ~is_eligible & (places["type"] == PlaceType.CITY))
+    if not len(orphans) or not len(towns):
+        return
+    from scipy.spatial import KDTree
+
+    distances, nearest = KDTree(_vectors(places, towns), balanced_tree=False).query(_vectors(places, orphans))
+    close = distances * EARTH_RADIUS_KM <= _NEAREST_TOWN_KM
+    link_by_parents(places, orphans[close], towns[nearest[close]])
+
+
+def fill_divisions(places: Array) -> None:
+    """A division without a population or a point takes them from its towns, and failing that its parent's point."""
+    towns = np.flatnonzero((places["type"] == PlaceType.CITY) & ~np.isnan(places["lat"]))
+    for level, _ in LEVELS:
+        members = towns[places[level][towns] != NO_ROW]
+        divisions, groups = np.unique(places[level][members], return_inverse=True)
+        populations = np.bincount(groups, places["population"][members], len(divisions))
+        unpeopled = places["population"][divisions] == 0
+        places["population"][divisions[unpeopled]] = populations[unpeopled]
+
+        members = members[np.isnan(places["lat"][divisions])[groups]]
+        divisions, groups = np.unique(places[level][members], return_inverse=True)
+        places["lat"][divisions], places["lon"][divisions] = _centres(_vectors(places, members), groups, len(divisions))
+    for level, _ in reversed(LEVELS):
+        lost = np.flatnonzero(np.isnan(places["lat"]) & (places[level] != NO_ROW))
+        for axis in ("lat", "lon"):
+            places[axis][lost] = places[axis][places[level][lost]]
+    for axis in ("lat", "lon"):
+        places[axis][np.isnan(places[axis])] = 0
+
+
+def _centres(vectors: Array, groups: Array, count: int) -> tuple[Array, Array]:
+    """Halfway between each group's mean, which crowds pull aside, and the middle of its extent, which outliers do."""
+    low, high, total = np.full((count, 3), 1.0), np.full((count, 3), -1.0), np.zeros((count, 3))
+    np.minimum.at(low, groups, vectors)
+    np.maximum.at(high, groups, vectors)
+    np.add.at(total, groups, vectors)
+    x, y, z = ((low + high) / 2 + total / np.bincount(groups, minlength=count)[:, None]).T
+    lat, lon = np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x))
+    return lat.round(_COORDINATE_DECIMALS), lon.round(_COORDINATE_DECIMALS)
+
+
+def _vectors(places: Array, rows: Array) -> Array:
+    return unit_vectors(places["lat"][rows], places["lon"][rows])
