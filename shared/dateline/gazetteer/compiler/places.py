@@ -44,8 +44,13 @@ class PlaceTable:
 
     def arrays(self) -> dict[str, Array]:
         return {
-            "ids": self.ids, "places": self.places, "labels": self.labels, "text": self.text,
-            "id_keys": self._id_index.keys, "id_buckets": self._id_index.buckets, "id_rows": self._id_rows,
+            "ids": self.ids,
+            "places": self.places,
+            "labels": self.labels,
+            "text": self.text,
+            "id_keys": self._id_index.keys,
+            "id_buckets": self._id_index.buckets,
+            "id_rows": self._id_rows,
         }
 
 

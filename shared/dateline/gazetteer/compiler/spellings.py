@@ -45,8 +45,15 @@ _RESPELLINGS = {
     **dict.fromkeys(("Mt", "Mt."), "Mount"),
     **dict.fromkeys(("Ft", "Ft."), "Fort"),
     **dict.fromkeys(("Twp", "Twp."), "Township"),
-    "Saint": "St.", "Sainte": "Ste.", "Sankt": "St.", "Mount": "Mt.", "Fort": "Ft.",
-    "Township": "Twp.", "County": "Co.", "Heights": "Hts.", "&": "and",
+    "Saint": "St.",
+    "Sainte": "Ste.",
+    "Sankt": "St.",
+    "Mount": "Mt.",
+    "Fort": "Ft.",
+    "Township": "Twp.",
+    "County": "Co.",
+    "Heights": "Hts.",
+    "&": "and",
 }
 _TYPE_WORDS = frozenset(
     spelling

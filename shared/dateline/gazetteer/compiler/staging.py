@@ -28,8 +28,18 @@ from dateline.gazetteer.records import (
 MAX_NAME_CHARACTERS = 400
 _BATCH = 50_000
 _PLACE_COLUMNS = {
-    "id": "u4", "lat": "f8", "lon": "f8", "population": "i8", "wikidata": "u4", "area": "u4", "feature": "u2",
-    "type": "u1", "seat": "u1", "fallback": "?", "start": "u4", "length": "u2",
+    "id": "u4",
+    "lat": "f8",
+    "lon": "f8",
+    "population": "i8",
+    "wikidata": "u4",
+    "area": "u4",
+    "feature": "u2",
+    "type": "u1",
+    "seat": "u1",
+    "fallback": "?",
+    "start": "u4",
+    "length": "u2",
 }
 _FACT = np.dtype([("place", "u4"), ("value", "u4")])
 _TITLE = np.dtype([("key", "u8"), ("place", "u4")])
