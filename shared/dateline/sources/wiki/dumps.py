@@ -42,12 +42,12 @@ def read_dumps(
         unpacked = [Unpacked(scratch / _folder_name(part, number, options)) for number, part in enumerate(parts)]
         _unpack_all(list(zip(parts, unpacked, strict=True)), options)
         summaries = [files.read_summary() for files in unpacked]
+        for part, summary in zip(parts, summaries, strict=True):
+            for error in summary.errors:
+                on_error(DocumentError(f"{part.name}: {error}"))
         database = _index_redirects(scratch / "redirects.sqlite", unpacked, summaries)
         documents = _scan_all(database, unpacked, summaries, options)
         yield from _without_idle_deletions(documents) if options.purpose == "read" else documents
-    for part, summary in zip(parts, summaries, strict=True):
-        for error in summary.errors:
-            on_error(DocumentError(f"{part.name}: {error}"))
 
 
 def _folder_name(part: Part, number: int, options: DumpOptions) -> str:

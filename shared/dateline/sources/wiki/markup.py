@@ -73,16 +73,17 @@ def without_hidden(text: str) -> str:
 
 def split_templates(text: str) -> tuple[str, list[str]]:
     """The text without its templates, and the outermost templates."""
-    return _split(text, _TEMPLATE_MARKS, closed_by_end=False)
+    return _split(text, _TEMPLATE_MARKS)
 
 
 def without_tables(text: str) -> str:
     if "{|" in text:
-        text = _split("\n" + text, _TABLE_MARKS, closed_by_end=True)[0]
-    return _split(text, _HTML_BLOCK_MARKS, closed_by_end=False)[0]
+        text = _split("\n" + text, _TABLE_MARKS)[0]
+    return _split(text, _HTML_BLOCK_MARKS)[0]
 
 
-def _split(text: str, marks: re.Pattern[str], *, closed_by_end: bool) -> tuple[str, list[str]]:
+def _split(text: str, marks: re.Pattern[str]) -> tuple[str, list[str]]:
+    """What lies outside and inside the marks. A mark without its partner encloses nothing."""
     spans: list[tuple[int, int]] = []
     open_at = []
     for mark in marks.finditer(text):
@@ -95,8 +96,6 @@ def _split(text: str, marks: re.Pattern[str], *, closed_by_end: bool) -> tuple[s
             while spans and spans[-1][0] >= start:
                 spans.pop()
             spans.append((start, mark.end()))
-    if open_at and closed_by_end:
-        spans = [*(span for span in spans if span[0] < open_at[0]), (open_at[0], len(text))]
     kept, position = [], 0
     for start, end in spans:
         kept.append(text[position:start])
@@ -106,9 +105,9 @@ def _split(text: str, marks: re.Pattern[str], *, closed_by_end: bool) -> tuple[s
 
 
 def paragraphs(text: str) -> str:
-    """Without headings, lists and the rows of tables that templates open. One blank line parts the paragraphs."""
+    """Without headings, lists, and the rows of tables that a template opens or closes. A blank line parts them."""
     lines = [line.strip() for line in text.split("\n")]
-    joined = "\n".join(["" if line[:1] in _NOT_PROSE or line.startswith("----") else line for line in lines])
+    joined = "\n".join(["" if line[:1] in _NOT_PROSE or line.startswith(("{|", "----")) else line for line in lines])
     blocks = _without_formatting(joined).split("\n\n")
     joined = "\n\n".join([paragraph for block in blocks if (paragraph := block.replace("\n", " ").strip())])
     return _SPACES.sub(" ", joined)

@@ -49,8 +49,9 @@ def is_list(title: str) -> bool:
     return bool(_LIST_TITLE.match(title) or _ENGLISH_LIST_TITLE.match(title))
 
 
-def is_disambiguation(title: str, templates: Iterable[str]) -> bool:
-    return bool(_DISAMBIGUATION_TITLE.search(title)) or any(map(_DISAMBIGUATION_TEMPLATE.match, templates))
+def is_disambiguation(title: str, wikitext: str, templates: Iterable[str]) -> bool:
+    is_marked = bool(_DISAMBIGUATION_TITLE.search(title)) or "__DISAMBIG__" in wikitext
+    return is_marked or any(map(_DISAMBIGUATION_TEMPLATE.match, templates))
 
 
 def page_document(revision: Revision, site: Site) -> Document:
@@ -64,10 +65,10 @@ def page_document(revision: Revision, site: Site) -> Document:
         deleted=True,
     )
     wikitext, title = revision.wikitext, revision.title
-    if wikitext is None or redirect_target(wikitext) or is_list(title) or "__DISAMBIG__" in wikitext:
+    if wikitext is None or redirect_target(wikitext) or is_list(title):
         return document
     prose = scan(wikitext, site)
-    if not is_disambiguation(title, prose.templates):
+    if not is_disambiguation(title, wikitext, prose.templates):
         document.deleted = False
         document.title, document.url, document.text, document.links = title, site.url(title), prose.text, prose.links
     return document

@@ -65,3 +65,8 @@ class Site(msgspec.Struct, frozen=True):
         if self.capitalises and title[:1].islower() and title[0] != "ß" and not "ა" <= title[0] <= "ჿ":
             return title[0].upper() + title[1:]
         return title
+
+
+def without_qualifier(title: str) -> str:
+    """The name in a title such as "Georgia (country)"."""
+    return (title.endswith(")") and title.rpartition(" (")[0]) or title

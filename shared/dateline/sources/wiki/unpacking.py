@@ -5,12 +5,12 @@ Putting the pages aside spares a second decompression, which would cost as much 
 """
 
 import struct
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
 import msgspec
-import zstandard
 
 from dateline.errors import DatelineError, DocumentError
 from dateline.sources.wiki.export import Entry, Page, read_export
@@ -18,6 +18,11 @@ from dateline.sources.wiki.options import DumpOptions, Part
 from dateline.sources.wiki.pages import Revision, is_list, redirect_target
 from dateline.sources.wiki.site import ARTICLES, Site
 from dateline.sources.wiki.wikitext import article_title
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 FORMAT_VERSION = 1
 MEGABYTE = 10**6
@@ -55,7 +60,7 @@ class Unpacked:
 
     def read_batches(self) -> Iterator[tuple[bytes, int]]:
         """Each is a list of revisions in MessagePack, and their number."""
-        with zstandard.open(self.revisions, "rb") as stream:
+        with zstd.open(self.revisions, "rb") as stream:
             while header := stream.read(_HEADER.size):
                 size, count = _HEADER.unpack(header)
                 yield stream.read(size), count
@@ -65,9 +70,14 @@ def unpack(options: DumpOptions, job: tuple[Part, Unpacked]) -> None:
     part, unpacked = job
     summary = Summary()
     # The window spans the largest page, so the revisions of a history cost little more than their differences.
-    settings = zstandard.ZstdCompressionParameters.from_level(1, window_log=23, enable_ldm=True)
+    parameter = zstd.CompressionParameter
+    settings: dict[int, int] = {
+        parameter.compression_level: 1,
+        parameter.window_log: 23,
+        parameter.enable_long_distance_matching: 1,
+    }
     with (
-        zstandard.open(unpacked.revisions, "wb", zstandard.ZstdCompressor(compression_params=settings)) as out,
+        zstd.open(unpacked.revisions, "wb", options=settings) as out,
         unpacked.redirects.open("wb") as redirects,
         unpacked.progress.open("wb", buffering=0) as progress,
     ):
@@ -110,7 +120,7 @@ def _entries(part: Part, on_read: Callable[[int], None], errors: list[str]) -> I
                 if len(errors) == _MAX_ERRORS:
                     raise DocumentError(f"given up after {_MAX_ERRORS:,} unreadable revisions")
     except (DatelineError, OSError, EOFError) as error:
-        errors.append(str(error))
+        errors.append(str(error).removeprefix(f"{part.name}: "))
 
 
 def _wanted(page: Page, history: Iterable[Entry], options: DumpOptions) -> Iterator[Revision]:

@@ -1,0 +1,1 @@
+"""Live edits: changes from EventStreams, with their text from the Action API."""
