@@ -5,10 +5,17 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Any
 
-from confluent_kafka import KafkaError, KafkaException, TopicCollection
-from confluent_kafka.admin import AdminClient, ConfigResource, NewTopic  # type: ignore[attr-defined]
+from confluent_kafka import (
+    ConsumerGroupTopicPartitions,
+    IsolationLevel,
+    KafkaError,
+    KafkaException,
+    TopicCollection,
+    TopicPartition,
+)
+from confluent_kafka.admin import AdminClient, ConfigResource, NewTopic, OffsetSpec  # type: ignore[attr-defined]
 
-from dateline_services.kafka.errors import UnavailableError
+from dateline_services.kafka.errors import TopicReplacedError, UnavailableError
 from dateline_services.kafka.settings import MAX_INPUT_BYTES, MAX_MESSAGE_BYTES, KafkaSettings
 
 TIMEOUT_SECONDS = 10
@@ -84,13 +91,45 @@ class Cluster:
         limit = int(_answer(described, topic)["max.message.bytes"].value)
         return min(limit, MAX_MESSAGE_BYTES) - 512  # Room for the batch's and the record's headers.
 
+    def committed(self, group: str, topic: str) -> dict[int, TopicPartition]:
+        """A group's offsets with their metadata, for the partitions where it has any."""
+        request = ConsumerGroupTopicPartitions(group)
+        answer = self.admin.list_consumer_group_offsets([request], request_timeout=TIMEOUT_SECONDS)[group]
+        found = _answer(answer, topic).topic_partitions or ()
+        return {each.partition: each for each in found if each.topic == topic and each.offset >= 0}
+
+    def store_offsets(self, group: str, offsets: list[TopicPartition]) -> None:
+        """For a group that has no members."""
+        request = ConsumerGroupTopicPartitions(group, offsets)
+        answer = self.admin.alter_consumer_group_offsets([request], request_timeout=3 * TIMEOUT_SECONDS)[group]
+        for stored in _answer(answer, offsets[0].topic).topic_partitions:
+            if stored.error:
+                raise UnavailableError(f"cannot store the offsets of {group}: {stored.error.str()}")
+
+    def end_offsets(self, topic: str) -> dict[int, int]:
+        """Where each partition ends, short of any open transaction."""
+        return self._offsets(topic, OffsetSpec.latest())  # type: ignore[no-untyped-call]
+
+    def offsets_at(self, topic: str, milliseconds: int) -> dict[int, int]:
+        """Each partition's first offset at or after a time, or else its end."""
+        ends = self.end_offsets(topic)
+        starts = self._offsets(topic, OffsetSpec.for_timestamp(milliseconds))
+        return {partition: ends[partition] if start < 0 else start for partition, start in starts.items()}
+
+    def _offsets(self, topic: str, spec: OffsetSpec) -> dict[int, int]:
+        asked = {TopicPartition(topic, partition): spec for partition in self.partitions(topic)}
+        answers = self.admin.list_offsets(
+            asked, isolation_level=IsolationLevel.READ_COMMITTED, request_timeout=TIMEOUT_SECONDS
+        )
+        return {place.partition: _answer(answer, topic).offset for place, answer in answers.items()}
+
     def topic_id(self, topic: str) -> str:
         """Changes when the topic is deleted and made again, and its offsets start over."""
         return self.ask_topic_ids([topic])()[topic]
 
     def ask_topic_ids(self, topics: Sequence[str]) -> Callable[[], dict[str, str]]:
         """Asks now. The result waits for the answer."""
-        asked = self.admin.describe_topics(TopicCollection(list(topics)), request_timeout=TIMEOUT_SECONDS)
+        asked = self.admin.describe_topics(TopicCollection(list(topics)), request_timeout=3)
         return lambda: {topic: str(_answer(described, topic).topic_id) for topic, described in asked.items()}
 
 
@@ -98,4 +137,6 @@ def _answer(future: Future[Any], topic: str) -> Any:
     try:
         return future.result()
     except KafkaException as error:
-        raise UnavailableError(f"cannot describe the topic {topic}: {error.args[0].str()}") from None
+        if error.args[0].code() == KafkaError.UNKNOWN_TOPIC_OR_PART:
+            raise TopicReplacedError(topic, missing=True) from None
+        raise UnavailableError(f"Kafka did not answer about {topic}: {error.args[0].str()}") from None

@@ -1,7 +1,8 @@
 """Messages that a stage could not process, with their original bytes and the reason."""
 
 import logging
-from typing import NamedTuple, Self
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self, TypeVar
 
 import msgspec
 from confluent_kafka import Message
@@ -15,7 +16,26 @@ from dateline_services.monitoring.metrics import DEAD_LETTERS
 _MAX_DETAIL_CHARACTERS = 1000
 _ENVELOPE_BYTES = 8192
 
+In = TypeVar("In")
+Out = TypeVar("Out")
+
 log = logging.getLogger(__name__)
+
+
+def isolating(stage: Callable[[Sequence[In]], Sequence[Out]], batch: Sequence[In]) -> list[Out | MessageError]:
+    """The stage's results, with an error in the place of each item that makes it raise."""
+    if not batch:
+        return []
+    try:
+        return list(stage(batch))
+    except OSError:
+        raise  # The machine's fault, not the document's.
+    except Exception as error:
+        if len(batch) == 1:
+            log.exception("a document made the stage fail")
+            return [MessageError("failed", f"{type(error).__name__}: {error}")]
+    half = len(batch) // 2
+    return isolating(stage, batch[:half]) + isolating(stage, batch[half:])
 
 
 class Received(NamedTuple):

@@ -15,3 +15,9 @@ class MessageError(DocumentError):
     def __init__(self, reason: Reason, detail: str) -> None:
         super().__init__(detail)
         self.reason = reason
+
+
+class TopicReplacedError(UnavailableError):
+    def __init__(self, topic: str, *, missing: bool) -> None:
+        super().__init__(f"the topic {topic} {'does not exist' if missing else 'was made anew'}")
+        self.missing = missing

@@ -6,7 +6,7 @@ from typing import Any, Self
 from confluent_kafka import KafkaError, Message, Producer
 
 from dateline.events.document import Document
-from dateline_services.kafka.cluster import Cluster
+from dateline_services.kafka.cluster import TIMEOUT_SECONDS, Cluster
 from dateline_services.kafka.codec import Codec
 from dateline_services.kafka.errors import MessageError, UnavailableError
 from dateline_services.kafka.settings import KafkaSettings
@@ -33,11 +33,19 @@ class Sender:
             self._limits[topic] = self._cluster.message_limit(topic)
         return self._limits[topic]
 
-    def send(self, topic: str, key: bytes | None, value: bytes | None, headers: Any = None) -> None:
-        """Waits while the queue is full. A message that is too large raises `MessageError`, and harms no other."""
+    def prepare(self, topic: str) -> None:
+        """Spares the first message the wait for the topic's settings and leaders."""
+        self.limit(topic)
+        self.producer.list_topics(topic, TIMEOUT_SECONDS)
+
+    def check_size(self, topic: str, key: bytes | None, value: bytes | None) -> None:
         size = len(key or b"") + len(value or b"")
         if size > self.limit(topic):
             raise MessageError("too_large", f"{size:,} bytes, where the topic {topic} takes {self.limit(topic):,}")
+
+    def send(self, topic: str, key: bytes | None, value: bytes | None, headers: Any = None) -> None:
+        """Waits while the queue is full. A message that is too large raises `MessageError`, and harms no other."""
+        self.check_size(topic, key, value)
         while True:
             self._raise_failure()
             try:

@@ -2,6 +2,7 @@
 
 import socket
 import subprocess
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -43,9 +44,10 @@ def stop(processes: Iterable[Process], patience: float = 20) -> None:
     processes = list(processes)
     for process in processes:
         process.terminate()
+    deadline = time.monotonic() + patience
     for process in processes:
         with suppress(subprocess.TimeoutExpired):
-            process.wait(patience)
+            process.wait(max(deadline - time.monotonic(), 0))
         process.kill()
         process.wait()
 

@@ -1,0 +1,37 @@
+import re
+from datetime import UTC, datetime, timedelta
+
+import click
+
+from dateline_services.cli.connecting import kafka_options
+from dateline_services.kafka.settings import KafkaSettings
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+
+
+def _moment(context: click.Context, parameter: click.Parameter, text: str) -> datetime:
+    if text == "beginning":
+        return datetime.fromtimestamp(0, UTC)
+    try:
+        if age := re.fullmatch(r"(\d+)([smhd])", text):
+            return datetime.now(UTC) - timedelta(**{_UNITS[age[2]]: int(age[1])})
+        moment = datetime.fromisoformat(text)
+    except (ValueError, OverflowError):
+        raise click.BadParameter(f"{text!r} is not `beginning`, an age such as 90m, or 2026-03-01T08:00Z") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+@click.command()
+@click.argument("time", callback=_moment)
+@kafka_options
+def rewind(time: datetime, kafka: KafkaSettings) -> None:
+    """Resolve again the documents that reached Kafka since TIME.
+
+    TIME is `beginning`, an age (45s, 90m, 12h, 7d), or a date and time (2026-03-01T08:00, in UTC unless it has an
+    offset). The services can keep running.
+    """
+    from dateline_services.kafka.cluster import Cluster
+    from dateline_services.tagger.runs import request_rewind
+
+    count = request_rewind(Cluster(kafka), time)
+    click.echo(f"The taggers will read {kafka.documents} again from {time:%Y-%m-%d %H:%M:%S %Z}: {count:,} offsets.")

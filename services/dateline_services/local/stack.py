@@ -1,0 +1,176 @@
+"""A broker and one worker of each service, kept running."""
+
+import json
+import os
+import signal
+import sys
+import time
+import urllib.request
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from dateline.errors import DatelineError
+from dateline_services.kafka.settings import KafkaSettings
+from dateline_services.local.broker import Broker
+from dateline_services.local.processes import LOOPBACK, Process, ProcessGroup, free_port, is_free, last_line, stop
+from dateline_services.monitoring.settings import METRICS_PORTS
+
+USUAL_PORT = 9092
+_WEB_PORTS = {"console": 8080, "ingest": 8081}
+# They would describe some other cluster.
+_CONNECTION_VARIABLES = {
+    f"DATELINE_{field.name.upper()}"
+    for field in fields(KafkaSettings)
+    if field.name.startswith(("security", "sasl", "ssl", "replication"))
+}
+_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+@dataclass
+class _Member:
+    name: str
+    log: Path
+    launch: Callable[[], Process]
+    process: Process
+    failures: int = 0
+    restart_at: float | None = None
+
+
+class Stack:
+    """`variables` are passed on to the services. `web_ports` are those that the user chose."""
+
+    def __init__(
+        self,
+        state: Path,
+        port: int,
+        web_ports: Mapping[str, int | None],
+        variables: Mapping[str, str],
+        say: Callable[[str], None],
+    ) -> None:
+        self._state = state.resolve()
+        self._port = port
+        self._say = say
+        self._metrics_ports = {name: self._pick(usual) for name, usual in METRICS_PORTS.items()}
+        self._web_ports = {name: web_ports.get(name) or self._pick(usual) for name, usual in _WEB_PORTS.items()}
+        inherited = {name: value for name, value in os.environ.items() if name not in _CONNECTION_VARIABLES}
+        self._environment = inherited | dict(variables)
+        self._members: dict[str, _Member] = {}
+        self._stopping = False
+
+    def _pick(self, usual: int) -> int:
+        """Only the stack on Kafka's usual port takes the other usual ports, so stacks that start together agree."""
+        return usual if self._port == USUAL_PORT and is_free(usual) else free_port()
+
+    def run(self, prepare: Callable[[], object]) -> None:
+        """Until SIGINT, SIGTERM or SIGHUP. `prepare` does once what each service would otherwise wait for."""
+        with ExitStack() as cleanup:
+            cleanup.enter_context(self._claim())
+            group = cleanup.enter_context(ProcessGroup())
+            cleanup.callback(self._stop)
+            broker = self._start_broker(group)
+            prepare()
+            broker.wait()
+            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+                    signal.signal(number, lambda *_: setattr(self, "_stopping", True))
+            for name in METRICS_PORTS:
+                self._start_service(group, name, broker.address)
+            self._supervise(broker.address)
+
+    def _claim(self) -> FileLock:
+        self._state.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self._state / "up.lock", timeout=0)
+        try:
+            with lock:
+                pass
+        except Timeout:
+            raise DatelineError(f"another `dateline up` is using {self._state}; stop it, or give --state") from None
+        for option, port in {
+            "port": self._port,
+            **{f"{name}-port": at for name, at in self._web_ports.items()},
+        }.items():
+            if not is_free(port):
+                raise DatelineError(f"port {port} is taken; stop what listens there, or give --{option}")
+        return lock
+
+    def _start_broker(self, group: ProcessGroup) -> Broker:
+        broker = Broker(group, self._state / "kafka", self._port)
+
+        def launch() -> Process:
+            broker.start()
+            return broker.process
+
+        self._members["kafka"] = _Member("kafka", broker.log, launch, launch())
+        return broker
+
+    def _start_service(self, group: ProcessGroup, name: str, address: str) -> None:
+        log = self._state / "logs" / f"{name}.log"
+        environment = self._environment | {
+            "DATELINE_BOOTSTRAP_SERVERS": address,
+            "DATELINE_STATE": str(self._state / name),
+            "DATELINE_SNAPSHOTS": str(self._state / "network"),
+            "DATELINE_METRICS_PORT": str(self._metrics_ports[name]),
+            **{f"DATELINE_{service.upper()}_PORT": str(port) for service, port in self._web_ports.items()},
+        }
+
+        def launch() -> Process:
+            return group.start([sys.executable, "-P", "-m", "dateline_services", "serve", name], log, environment)
+
+        self._members[name] = _Member(name, log, launch, launch())
+        self._describe()
+
+    def _supervise(self, address: str) -> None:
+        announced = False
+        while not self._stopping:
+            for member in self._members.values():
+                self._revive(member, announced)
+            if not announced and all(map(_is_ready, self._metrics_ports.values())):
+                announced = True
+                urls = ", ".join(f"{name} at http://{LOOPBACK}:{port}" for name, port in self._web_ports.items())
+                self._say(f"Dateline is ready: Kafka at {address}, {urls}, data and logs in {self._state}")
+            time.sleep(0.2)
+
+    def _revive(self, member: _Member, announced: bool) -> None:
+        status = member.process.poll()
+        if status is None:
+            return
+        if member.restart_at is None:
+            cause = f"signal {-status}" if status < 0 else f"status {status}: {last_line(member.log)}"
+            if status > 0 and not announced:
+                raise DatelineError(f"the {member.name} did not start ({cause}); see {member.log}")
+            # One that ends by its own fault may well do so again.
+            member.failures = member.failures + 1 if status > 0 else 0
+            member.restart_at = time.monotonic() + min(member.failures, 5)
+            self._say(f"Restarting the {member.name}, which ended with {cause}")
+        if time.monotonic() >= member.restart_at:
+            member.process, member.restart_at = member.launch(), None
+            self._describe()
+
+    def _describe(self) -> None:
+        """For scripts, and for whoever sets up Prometheus."""
+        ports = self._web_ports | {"kafka": self._port}
+        description = {
+            name: {"pid": member.process.pid, "port": ports.get(name), "metrics_port": self._metrics_ports.get(name)}
+            for name, member in self._members.items()
+        }
+        draft = self._state / "services.json.new"
+        draft.write_text(json.dumps(description, indent=2))
+        draft.replace(self._state / "services.json")
+
+    def _stop(self) -> None:
+        """The services first, since they need the broker to commit."""
+        stop(member.process for name, member in self._members.items() if name != "kafka")
+        stop(member.process for member in self._members.values())
+        (self._state / "services.json").unlink(missing_ok=True)
+
+
+def _is_ready(port: int) -> bool:
+    try:
+        with _direct.open(f"http://{LOOPBACK}:{port}/ready", timeout=2):
+            return True
+    except OSError:
+        return False

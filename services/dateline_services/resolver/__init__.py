@@ -1,0 +1,1 @@
+"""The resolver service: tagged documents to resolutions, each exactly once."""

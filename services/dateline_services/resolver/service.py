@@ -1,0 +1,138 @@
+"""Each batch's resolutions, dead letters, offsets and origin marks go into one transaction."""
+
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+
+from confluent_kafka import KafkaException, Message, TopicPartition
+
+from dateline.errors import DocumentError
+from dateline.events.resolution import Resolution
+from dateline.events.tagged import TaggedDocument
+from dateline_services.kafka.cluster import TIMEOUT_SECONDS, Cluster
+from dateline_services.kafka.codec import Codec
+from dateline_services.kafka.dead_letters import DeadLetter, Received, isolating
+from dateline_services.kafka.origins import Origin
+from dateline_services.kafka.sender import Sender
+from dateline_services.kafka.sessions import TopicWatch, keep_running
+from dateline_services.kafka.settings import KafkaSettings
+from dateline_services.monitoring.metrics import DOCUMENTS, END_TO_END_SECONDS, LAG, STAGE_SECONDS
+from dateline_services.monitoring.monitor import Monitor
+from dateline_services.resolver import metrics
+from dateline_services.resolver.intake import Intake
+
+Resolve = Callable[[Sequence[TaggedDocument]], Sequence[Resolution]]
+
+# A killed worker's open transaction holds up every reader for this long, so the work is done before it begins.
+_TRANSACTION_SECONDS = 4
+# After a failure it is doubled, up to this, in case a large batch cannot make it in time.
+_LONGEST_TRANSACTION_SECONDS = 64
+
+
+def run(resolve: Resolve, kafka: KafkaSettings, monitor: Monitor, *, as_json: bool = False) -> None:
+    keep_running(monitor, _Service(resolve, kafka, monitor, as_json).session)
+
+
+class _Service:
+    def __init__(self, resolve: Resolve, kafka: KafkaSettings, monitor: Monitor, as_json: bool) -> None:
+        self._resolve = resolve
+        self._kafka = kafka
+        self._monitor = monitor
+        self._as_json = as_json
+        self._cluster = Cluster(kafka)
+        self._codec = Codec(kafka)
+        # The group's generation fences a worker that has lost its partitions, so the id need not outlive the process.
+        self._transactional_id = f"{kafka.group('resolver')}-{uuid.uuid4()}"
+        self._failures = 0
+        metrics.count([])
+
+    def session(self) -> None:
+        kafka = self._kafka
+        self._cluster.create_topics()
+        watch = TopicWatch(self._cluster, [kafka.tagged, kafka.resolutions, kafka.dead_letters])
+        sender = self._transactional_sender()
+        with closing((intake := Intake(kafka, watch.ids[kafka.tagged])).consumer):
+            while not self._monitor.stopping.is_set():
+                events, offsets = intake.take()
+                if offsets:
+                    self._process(events, offsets, intake, sender, watch)
+                watch.check_now_and_then()
+                LAG.labels("resolver").set(intake.lag())
+                self._monitor.ready = intake.has_joined
+                self._monitor.beat()
+
+    def _transactional_sender(self) -> Sender:
+        timeout = 1000 * min(_TRANSACTION_SECONDS * 2 ** max(self._failures - 1, 0), _LONGEST_TRANSACTION_SECONDS)
+        config = {
+            "transactional.id": self._transactional_id,
+            "transaction.timeout.ms": timeout,
+            "message.timeout.ms": timeout,
+            "retry.backoff.ms": 10,
+        }
+        sender = Sender(self._cluster, config)
+        sender.producer.init_transactions(TIMEOUT_SECONDS)
+        for topic in (self._kafka.resolutions, self._kafka.dead_letters):
+            sender.prepare(topic)
+        if not self._as_json:
+            self._codec.framing.header("resolution", self._kafka.resolutions)
+        return sender
+
+    def _process(
+        self,
+        events: list[tuple[Message, Origin | None]],
+        offsets: list[TopicPartition],
+        intake: Intake,
+        sender: Sender,
+        watch: TopicWatch,
+    ) -> None:
+        started = time.monotonic()
+        check_topics = watch.ask()
+        resolved, refused = self._resolutions([message for message, _ in events], sender)
+        check_topics()
+
+        # Every call has a timeout: without one, a call can wait for ever on a broker that has gone.
+        producer = sender.producer
+        self._failures += 1
+        producer.begin_transaction()
+        try:
+            for resolution, value in resolved:
+                sender.send(self._kafka.resolutions, resolution["id"].encode(), value)
+            for letter in refused:
+                letter.send(sender, self._codec)
+            producer.send_offsets_to_transaction(offsets, intake.consumer.consumer_group_metadata(), TIMEOUT_SECONDS)
+            producer.commit_transaction(_LONGEST_TRANSACTION_SECONDS if self._failures > 2 else TIMEOUT_SECONDS)
+        except Exception:
+            with suppress(KafkaException):
+                producer.abort_transaction(2)
+            raise
+        self._failures = 0
+
+        STAGE_SECONDS.labels("resolver").observe(time.monotonic() - started)
+        DOCUMENTS.labels("resolver").inc(len(resolved))
+        metrics.count([resolution for resolution, _ in resolved])
+        now, end_to_end = time.time(), END_TO_END_SECONDS.labels("resolver")
+        for _, origin in events:
+            if origin and origin.timestamp > 0:
+                end_to_end.observe(max(now - origin.timestamp / 1000, 0))
+
+    def _resolutions(
+        self, messages: list[Message], sender: Sender
+    ) -> tuple[list[tuple[Resolution, bytes]], list[DeadLetter]]:
+        readable, tagged, resolved, refused = [], [], [], []
+        for message in messages:
+            try:
+                tagged.append(self._codec.decode_tagged(message.value()))
+                readable.append(message)
+            except DocumentError as error:
+                refused.append(DeadLetter.of("resolver", Received.of(message), error))
+        for message, resolution in zip(readable, isolating(self._resolve, tagged), strict=True):
+            try:
+                if isinstance(resolution, DocumentError):
+                    raise resolution
+                value = self._codec.encode_resolution(resolution, as_json=self._as_json)
+                sender.check_size(self._kafka.resolutions, resolution["id"].encode(), value)
+                resolved.append((resolution, value))
+            except DocumentError as error:
+                refused.append(DeadLetter.of("resolver", Received.of(message), error))
+        return resolved, refused

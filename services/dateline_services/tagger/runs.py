@@ -1,0 +1,61 @@
+"""Where to take up a partition, and whether its offsets still mean what they meant before.
+
+A run is one pass over a partition. Its number is part of each event's origin, and is kept in the metadata of the
+tagger's commits. A new run starts when the topic is recreated, when `dateline rewind` asks for one, or when another
+tool has moved the offsets, which wipes the metadata.
+"""
+
+import secrets
+from datetime import datetime
+
+import msgspec
+from confluent_kafka import TopicPartition
+
+from dateline_services.kafka.cluster import Cluster
+
+
+class Run(msgspec.Struct, frozen=True):
+    """`rewind` names the last request that was honoured."""
+
+    number: int
+    topic_id: str
+    rewind: str
+    format: int = 1
+
+    def metadata(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+def resume(committed: TopicPartition | None, request: TopicPartition | None, topic_id: str) -> tuple[Run, int]:
+    """The run and the offset to go on from."""
+    fresh = Run(secrets.randbits(32), topic_id, (request and request.metadata) or "")
+    if committed is None:
+        return fresh, 0
+    try:
+        run = msgspec.json.decode(committed.metadata or "", type=Run)
+    except msgspec.DecodeError:
+        return fresh, committed.offset
+    if run.topic_id != topic_id:
+        return fresh, 0
+    if request and request.metadata != run.rewind:
+        # Never forward: that would skip documents that have had no resolution yet.
+        return fresh, min(request.offset, committed.offset)
+    return run, committed.offset
+
+
+def rewind_requests(cluster: Cluster) -> dict[int, TopicPartition]:
+    return cluster.committed(cluster.settings.group("rewind"), cluster.settings.documents)
+
+
+def request_rewind(cluster: Cluster, since: datetime) -> int:
+    """Returns how many offsets will be read again.
+
+    The request is stored as the offsets of a group that has no members, because Kafka lets no one else move those of
+    a running group.
+    """
+    topic = cluster.settings.documents
+    starts = cluster.offsets_at(topic, max(int(since.timestamp() * 1000), 0))
+    name = secrets.token_hex(8)
+    request = [TopicPartition(topic, partition, start, name) for partition, start in starts.items()]
+    cluster.store_offsets(cluster.settings.group("rewind"), request)
+    return sum(cluster.end_offsets(topic).values()) - sum(starts.values())

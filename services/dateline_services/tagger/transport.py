@@ -1,0 +1,108 @@
+"""Faust's consumer, with what it lacks for losing nothing.
+
+Faust reads uncommitted records, bounds its buffer by count alone, cannot commit metadata, acknowledges the messages
+that it skips in a rebalance, and stalls on gaps in offsets. So its acknowledgements are off, and `Progress` says
+what to commit. This leans on the insides of Faust and aiokafka, which is why both are held to one minor version.
+"""
+
+import asyncio
+import logging
+from typing import Any
+
+from aiokafka import TopicPartition
+from aiokafka.errors import KafkaError
+from faust.transport.drivers import aiokafka as driver
+
+from dateline_services.kafka.cluster import Cluster
+from dateline_services.monitoring.metrics import LAG
+from dateline_services.tagger.progress import Progress
+from dateline_services.tagger.runs import resume, rewind_requests
+
+READ_AHEAD_BYTES = 4 * 2**20
+
+log = logging.getLogger(__name__)
+
+
+class Thread(driver.AIOKafkaConsumerThread):
+    cluster: Cluster
+    topic_id: str
+    partitions: dict[int, Progress]
+
+    def _create_worker_consumer(self, transport: Any) -> Any:
+        consumer = super()._create_worker_consumer(transport)
+        consumer._isolation_level = "read_committed"
+        consumer._fetch_max_bytes = 2 * READ_AHEAD_BYTES
+        # A partition that was left out of a request waits until that request is answered.
+        consumer._fetch_max_wait_ms = 100
+        return consumer
+
+    async def seek_to_committed(self) -> Any:
+        """Faust calls this after every rebalance, before messages flow again."""
+        return await self.call_thread(self._resume)
+
+    async def _resume(self) -> dict[TopicPartition, int]:
+        consumer = self._ensure_consumer()
+        generation, assigned = consumer._coordinator.generation, consumer.assignment()
+        settings = self.cluster.settings
+        self.partitions = {}
+        committed = await asyncio.to_thread(self.cluster.committed, settings.group("tagger"), settings.documents)
+        requests = await asyncio.to_thread(rewind_requests, self.cluster)
+        starts = {at: resume(committed.get(at.partition), requests.get(at.partition), self.topic_id) for at in assigned}
+        if generation != consumer._coordinator.generation:
+            return {}
+        # A new run is stored before anything is stamped with it, so that a successor stamps its repeats alike.
+        await consumer.commit({at: (offset, run.metadata()) for at, (run, offset) in starts.items()})
+        for at, (_, offset) in starts.items():
+            consumer.seek(at, offset)
+        self.partitions = {at.partition: Progress(run, generation, offset) for at, (run, offset) in starts.items()}
+        return {at: offset for at, (_, offset) in starts.items()}
+
+    async def _fetch_records(self, *arguments: Any, **options: Any) -> Any:
+        if sum(progress.pending_bytes for progress in self.partitions.values()) > READ_AHEAD_BYTES:
+            await asyncio.sleep(0.02)
+            return {}
+        fetched = await super()._fetch_records(*arguments, **options)
+        for at, records in fetched.items():
+            if progress := self.partitions.get(at.partition):
+                for record in records:
+                    progress.fetch(record.offset, record.serialized_key_size + record.serialized_value_size + 256)
+        return fetched
+
+    async def commit_progress(self) -> bool:
+        consumer = self._ensure_consumer()
+        assignment = consumer._subscription.subscription and consumer._subscription.subscription.assignment
+        moved, lag = {}, 0
+        for partition, progress in self.partitions.items():
+            at = TopicPartition(self.cluster.settings.documents, partition)
+            state = assignment and assignment.state_value(at)
+            if state and state.has_valid_position and progress.generation == consumer._coordinator.generation:
+                offset = progress.committable(state.position)
+                lag += max((state.highwater or 0) - offset, 0)
+                if offset != progress.committed:
+                    moved[at] = offset, progress
+        LAG.labels("tagger").set(lag)
+        if not moved:
+            return False
+        try:
+            await consumer.commit({at: (offset, progress.run.metadata()) for at, (offset, progress) in moved.items()})
+        except KafkaError as error:
+            log.warning("could not commit, so some documents may be tagged again: %s", type(error).__name__)
+            return False
+        for offset, progress in moved.values():
+            progress.committed = offset
+        return True
+
+
+class Consumer(driver.Consumer):
+    _thread: Thread
+
+    def _new_consumer_thread(self) -> Thread:
+        return Thread(self, loop=self.loop, beacon=self.beacon)
+
+    async def force_commit(self, topics: Any = None, start_new_transaction: bool = True) -> bool:
+        """Faust calls this on a timer, before a rebalance and when it stops."""
+        return bool(await self._thread.call_thread(self._thread.commit_progress))
+
+
+class Transport(driver.Transport):
+    Consumer = Consumer
