@@ -78,11 +78,11 @@ def split_templates(text: str) -> tuple[str, list[str]]:
 
 def without_tables(text: str) -> str:
     if "{|" in text:
-        text = _split("\n" + text, _TABLE_MARKS)[0]
+        text = _split("\n" + text, _TABLE_MARKS, "\n")[0]
     return _split(text, _HTML_BLOCK_MARKS)[0]
 
 
-def _split(text: str, marks: re.Pattern[str]) -> tuple[str, list[str]]:
+def _split(text: str, marks: re.Pattern[str], gap: str = "") -> tuple[str, list[str]]:
     """What lies outside and inside the marks. A mark without its partner encloses nothing."""
     spans: list[tuple[int, int]] = []
     open_at = []
@@ -101,7 +101,7 @@ def _split(text: str, marks: re.Pattern[str]) -> tuple[str, list[str]]:
         kept.append(text[position:start])
         position = end
     kept.append(text[position:])
-    return "".join(kept), [text[start:end] for start, end in spans]
+    return gap.join(kept), [text[start:end] for start, end in spans]
 
 
 def paragraphs(text: str) -> str:
