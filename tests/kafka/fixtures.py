@@ -10,6 +10,7 @@ from dateline_services.kafka.cluster import Cluster
 from dateline_services.kafka.settings import KafkaSettings
 from dateline_services.local.broker import Broker
 from dateline_services.local.processes import ProcessGroup, free_port
+from tests.kafka.driving import PLAIN_WORKER, Worker, wait_until
 
 
 @pytest.fixture(scope="session")
@@ -45,3 +46,18 @@ def read_topic():
         return messages
 
     return read
+
+
+@pytest.fixture
+def start(tmp_path):
+    """`start(kafka, "tagger", ...)` returns those workers once they are ready. Their stages are trivial by default."""
+    with ProcessGroup() as group:
+
+        def start(kafka, *services, command=PLAIN_WORKER, **variables):
+            workers = [Worker(group, tmp_path, command, service, kafka, **variables) for service in services]
+            wait_until(lambda: all(worker.is_ready() for worker in workers))
+            return workers
+
+        yield start
+    for log in tmp_path.glob("*.log"):
+        print(log.name, log.read_text(), sep="\n")

@@ -15,36 +15,46 @@ from confluent_kafka import (
 )
 from confluent_kafka.admin import AdminClient, ConfigResource, NewTopic, OffsetSpec  # type: ignore[attr-defined]
 
+from dateline.errors import DatelineError
 from dateline_services.kafka.errors import TopicReplacedError, UnavailableError
 from dateline_services.kafka.settings import MAX_INPUT_BYTES, MAX_MESSAGE_BYTES, KafkaSettings
 
 TIMEOUT_SECONDS = 10
+_REFUSALS = (KafkaError._AUTHENTICATION, KafkaError._SSL)
 
 
 class Cluster:
     def __init__(self, settings: KafkaSettings) -> None:
         self.settings = settings
-        self._connection_errors: list[str] = []
+        self._connection_errors: list[KafkaError] = []
         errors = self._connection_errors
 
         def remember(error: KafkaError) -> None:
             if error.code() != KafkaError._ALL_BROKERS_DOWN:
-                errors[:] = [error.str()]
+                errors[:] = [error]
 
         reporting: dict[str, Any] = {"error_cb": remember, "log_level": 2}
-        self.admin = AdminClient(settings.client_config() | reporting)
+        try:
+            self.admin = AdminClient(settings.client_config() | reporting)
+        except KafkaException as error:
+            raise DatelineError(f"the Kafka settings cannot be used: {error.args[0].str()}") from None
 
     def metadata(self) -> Any:
         """The brokers and topics, or an error that says why there is no connection."""
-        try:
-            return self.admin.list_topics(timeout=TIMEOUT_SECONDS)
-        except KafkaException as error:
-            self.admin.poll(0)
-            cause = self._connection_errors[0] if self._connection_errors else error.args[0].str()
-            raise UnavailableError(
-                f"cannot reach Kafka at {self.settings.bootstrap_servers} ({cause}); "
-                "start one with `dateline up`, or check DATELINE_BOOTSTRAP_SERVERS and the security settings"
-            ) from None
+        self.admin.poll(0)
+        self._connection_errors.clear()
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while True:
+            try:
+                return self.admin.list_topics(timeout=2)
+            except KafkaException as failure:
+                self.admin.poll(0)
+                error = self._connection_errors[-1] if self._connection_errors else failure.args[0]
+            if error.code() in _REFUSALS or time.monotonic() > deadline:
+                raise UnavailableError(
+                    f"cannot reach Kafka at {self.settings.bootstrap_servers} ({error.str()}); "
+                    "start one with `dateline up`, or check DATELINE_BOOTSTRAP_SERVERS and the security settings"
+                )
 
     def create_topics(self) -> None:
         """Makes the topics that are missing. Those that exist keep their settings."""

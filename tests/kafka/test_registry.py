@@ -1,0 +1,89 @@
+"""Confluent's own serializers and client, against its mock registry behind a small HTTP front."""
+
+import dataclasses
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from confluent_kafka.schema_registry import Schema, SchemaRegistryClient
+from confluent_kafka.schema_registry.avro import AvroDeserializer, AvroSerializer
+from confluent_kafka.schema_registry.error import SchemaRegistryError
+from confluent_kafka.serialization import MessageField, SerializationContext
+
+from dateline_services.kafka.codec import Codec
+from dateline_services.kafka.errors import UnavailableError
+from dateline_services.kafka.settings import KafkaSettings
+from dateline_services.local.processes import free_port
+from tests.kafka.driving import dateline, ids, outcome, send
+
+ARTICLE = {"type": "record", "name": "Article", "fields": [{"name": "text", "type": "string"}]}
+
+
+class Front(BaseHTTPRequestHandler):
+    def do_POST(self):
+        text = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["schema"]
+        self.answer(200, {"id": self.server.mock.register_schema(self.path.split("/")[2], Schema(text, "AVRO"))})
+
+    def do_GET(self):
+        try:
+            number = int(self.path.partition("?")[0].removeprefix("/schemas/ids/"))
+            self.answer(200, {"schema": self.server.mock.get_schema(number).schema_str})
+        except (SchemaRegistryError, ValueError):
+            self.answer(404, {"error_code": 40403, "message": "Schema not found"})
+
+    def answer(self, status, body):
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+
+@pytest.fixture
+def registry():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Front) as server:
+        server.mock = SchemaRegistryClient.new_client({"url": "mock://"})
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.kafka
+def test_confluents_framing_goes_in_and_out_and_mends_dead_letters(kafka, registry, start, read_topic):
+    client = SchemaRegistryClient({"url": registry})
+    context = SerializationContext(kafka.documents, MessageField.VALUE)
+    value = AvroSerializer(client, json.dumps(ARTICLE))({"text": "Paris"}, context)
+    [tagger] = start(kafka, "tagger")
+    send(kafka, [("early", value), ("broken", b"\xff")])
+    read_topic(kafka, kafka.dead_letters, 2)
+    tagger.stop()
+
+    def listed(*options):
+        return [json.loads(line) for line in dateline(kafka, "dead-letters", "list", *options).stdout.splitlines()]
+
+    [letter] = listed("--reason", "unknown_schema")
+    assert letter["value"].encode() == value
+    assert "DATELINE_SCHEMA_REGISTRY_URL" in letter["detail"]
+
+    kafka = dataclasses.replace(kafka, schema_registry_url=registry)
+    start(kafka, "tagger", "resolver")
+    for count in (1, 0):
+        assert (
+            dateline(kafka, "dead-letters", "resend", "--reason", "unknown_schema").stdout == f"Sent again: {count}\n"
+        )
+    assert [(each["key"], each["value_base64"]) for each in listed()] == [("broken", "/w==")]
+    assert len(listed("--all")) == 2
+
+    send(kafka, [("unregistered", b"\x00\x00\x00\x03\xe7")])
+    resolutions, letters = outcome(kafka)
+    assert ids(resolutions) == ["early"]
+    assert (letters[-1].key, letters[-1].reason) == (b"unregistered", "unknown_schema")
+    [message] = read_topic(kafka, kafka.resolutions, 1)
+    context = SerializationContext(kafka.resolutions, MessageField.VALUE)
+    assert AvroDeserializer(client)(message.value(), context) == resolutions[0]
+
+
+def test_a_registry_that_is_away_condemns_no_message_and_keeps_its_password():
+    codec = Codec(KafkaSettings(schema_registry_url=f"http://user:hunter2@127.0.0.1:{free_port()}"))
+    with pytest.raises(UnavailableError) as raised:
+        codec.decode_document(None, b"\x00\x00\x00\x00\x01")
+    assert "hunter2" not in str(raised.value)

@@ -1,0 +1,56 @@
+import pytest
+from confluent_kafka import TopicPartition
+
+from dateline_services.kafka.errors import UnavailableError
+from dateline_services.tagger.progress import Progress
+from dateline_services.tagger.runs import Run, resume
+
+RUN = Run(7, "topic", "")
+
+
+def fetched(*offsets):
+    progress = Progress(RUN, generation=1, committed=0)
+    for offset in offsets:
+        progress.fetch(offset, 10)
+    return progress
+
+
+def test_only_confirmed_messages_and_the_gaps_after_them_can_be_committed():
+    progress = fetched(3, 4, 9)
+    assert progress.take(3, 1) and progress.take(4, 1)
+    assert progress.committable(12) == 3
+    progress.confirm()
+    assert (progress.committable(12), progress.pending_bytes) == (9, 10)
+    assert progress.take(9, 1)
+    progress.confirm()
+    assert progress.committable(12) == 12
+
+
+def test_leftovers_are_skipped_and_a_hole_is_an_error():
+    progress = fetched(3, 4)
+    assert not progress.take(4, generation=0)
+    assert not progress.take(2, generation=1)
+    with pytest.raises(UnavailableError):
+        progress.take(4, generation=1)
+
+
+def at(offset, metadata):
+    return TopicPartition("documents", 0, offset, metadata)
+
+
+@pytest.mark.parametrize(
+    ("committed", "request_", "same_run", "offset"),
+    [
+        (at(50, RUN.metadata()), None, True, 50),
+        (None, None, False, 0),
+        (at(20, ""), None, False, 20),
+        (at(50, Run(7, "an earlier topic", "").metadata()), None, False, 0),
+        (at(50, RUN.metadata()), at(30, "r1"), False, 30),
+        (at(50, RUN.metadata()), at(80, "r1"), False, 50),
+        (at(50, Run(7, "topic", "r1").metadata()), at(30, "r1"), True, 50),
+    ],
+    ids=["ordinary", "first", "moved", "recreated", "rewound", "never forward", "rewound once only"],
+)
+def test_a_run_goes_on_unless_its_offsets_are_used_again(committed, request_, same_run, offset):
+    run, start = resume(committed, request_, "topic")
+    assert (run.number == RUN.number, start) == (same_run, offset)
