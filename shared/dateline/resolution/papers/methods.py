@@ -1,0 +1,52 @@
+"""Puts a method together: its way of scoring, its trained weights and its calibration."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from dateline.arrays import Array
+from dateline.gazetteer import Gazetteer
+from dateline.model_files import load_model
+from dateline.network import Network
+from dateline.resolution.field import Field, Ranking
+from dateline.resolution.papers import baselines, roberts, spitz
+from dateline.resolution.papers.confidence import Scores, calibrated
+from dateline.resolution.ties import Ties
+from dateline.tagging.alternations import Strategy
+
+MODEL = "papers"
+# The one with which Roberts et al. got their best results.
+STRATEGY = Strategy.MODERATE
+
+Scorer = Callable[[Field, Network], Scores]
+
+
+@dataclass(frozen=True)
+class PaperMethod:
+    score: Scorer
+    calibration: Array
+    strategy: int = STRATEGY
+
+    def rank(self, field: Field, network: Network) -> Ranking:
+        return calibrated(self.score(field, network), self.calibration)
+
+
+def open_method(name: str, gazetteer: Gazetteer, models: Path | None, ties: Ties) -> PaperMethod:
+    if name == "lowest-id":
+        baselines.require_wikidata_ids(gazetteer)
+    model = load_model(models, MODEL)
+    return PaperMethod(scorers(model, ties)[name], model[name])
+
+
+def scorers(model: Mapping[str, Array], ties: Ties) -> dict[str, Scorer]:
+    weights = roberts.Weights(model["node"], model["edge"])
+    return {
+        "wlnd": spitz.wlnd,
+        "wlnd-prior": baselines.wlnd_or_population,
+        "seed-distance": baselines.seed_distance,
+        "lowest-id": baselines.lowest_id,
+        "population": baselines.population,
+        "h1": partial(roberts.flat, weights),
+        **{name: partial(roberts.ontological, name, weights, ties) for name in ("h2", "h3", "h4")},
+    }
