@@ -1,0 +1,104 @@
+"""What the words around a mention say about the kind of place that it means."""
+
+from enum import IntFlag
+from functools import cache
+
+import numpy as np
+
+from dateline.arrays import Array
+from dateline.tagging.reading import Reading
+from dateline.tagging.roles import Role
+from dateline.text.key_index import KeyIndex
+from dateline.text.tokens import INITIAL, PARAGRAPH, UPPER, token_keys
+
+
+class Cue(IntFlag):
+    """Tagged events store these bits, so they keep their values."""
+
+    AFTER_LOCATIVE = 1 << 0
+    AFTER_THE = 1 << 1
+    AFTER_DIRECTION = 1 << 2
+    TOWN = 1 << 3
+    COUNTY = 1 << 4
+    STATE = 1 << 5
+    NATURE = 1 << 6
+    STREET = 1 << 7
+    BUILDING = 1 << 8
+    POSSESSIVE = 1 << 9
+    LISTED = 1 << 10
+    DATELINE = 1 << 11
+    INSIDE_NAME = 1 << 12
+    FACILITY = 1 << 13
+    SMALL_LETTERS = 1 << 14
+    QUALIFIES = 1 << 15
+
+
+_TOWN = "city town village township borough suburb capital"
+_COUNTY = "county counties parish"
+_STATE = "state province territory"
+_NATURE = "river creek lake bay valley mountain mountains mount island islands sea ocean coast canyon desert forest"
+_STREET = "street st avenue ave road rd boulevard blvd drive lane highway freeway parkway way square bridge"
+_BUILDING = (
+    "school college university hospital church center centre hall hotel airport station stadium park museum library"
+)
+_DIRECTIONS = "north south east west northern southern eastern western central northeast northwest southeast southwest"
+
+# The words that give each cue: two tokens before ("city of"), just before, as the last of the name, and just after.
+_WORDS = (
+    {Cue.TOWN: _TOWN + " mayor", Cue.COUNTY: _COUNTY, Cue.STATE: _STATE + " governor", Cue.NATURE: _NATURE},
+    {
+        Cue.AFTER_LOCATIVE: "in at near from to outside",
+        Cue.AFTER_THE: "the",
+        Cue.AFTER_DIRECTION: _DIRECTIONS,
+        Cue.TOWN: "downtown suburban",
+        Cue.STATE: "upstate rural",
+        Cue.LISTED: "and or &",
+    },
+    {Cue.COUNTY: _COUNTY, Cue.NATURE: _NATURE, Cue.STREET: _STREET, Cue.BUILDING: _BUILDING},
+    {
+        Cue.TOWN: _TOWN + " mayor police council",
+        Cue.COUNTY: _COUNTY + " sheriff",
+        Cue.STATE: _STATE + " gov governor legislature senate",
+        Cue.NATURE: _NATURE,
+        Cue.STREET: _STREET,
+        Cue.POSSESSIVE: "'",
+        Cue.LISTED: "and or &",
+    },
+)
+
+
+def cues_of(reading: Reading, found: Array, first: Array, last: Array) -> Array:
+    """The Cue bits of each of the FOUND records, which cover the tokens `first` to `last`."""
+    items, (words, table) = reading.tokens.items, _table()
+    around = items.take(np.array([first - 2, first - 1, last, last + 1, first]), mode="clip")
+    # Nothing carries over a paragraph break, and so nothing from one text to the next.
+    before, after = around["gap"][4] < PARAGRAPH, around["gap"][3] < PARAGRAPH
+    after &= last + 1 < len(items)
+    positions = words.positions(around["key"][:4].flatten()).reshape(4, -1)
+    cues = table[0, positions[0]] * (before & (around["key"][1] == _of()))
+    cues |= table[1, positions[1]] * before | table[2, positions[2]] | table[3, positions[3]] * after
+    capitals = around["shape"] >= INITIAL
+    opens = reading.opens.take(np.array([first, last + 1]), mode="clip")
+    for cue, holds in (
+        (Cue.DATELINE, (around["shape"][4] == UPPER) & (found["end"] - found["start"] > 3)),
+        (Cue.INSIDE_NAME, (capitals[1] & ~opens[0]) | (capitals[3] & after & ~opens[1])),
+        (Cue.FACILITY, found["role"] == Role.FACILITY),
+        (Cue.SMALL_LETTERS, ~capitals[4]),
+    ):
+        cues[holds] |= cue.value
+    return np.asarray(cues)
+
+
+@cache
+def _of() -> np.uint64:
+    return np.uint64(token_keys("of")[0])
+
+
+@cache
+def _table() -> tuple[KeyIndex, Array]:
+    index = KeyIndex.of(np.unique(token_keys(" ".join(words for lists in _WORDS for words in lists.values()))))
+    table = np.zeros((len(_WORDS), len(index.keys) + 1), np.int64)
+    for position, lists in enumerate(_WORDS):
+        for cue, words in lists.items():
+            table[position, index.positions(token_keys(words))] |= cue.value
+    return index, table

@@ -1,0 +1,56 @@
+"""What the sender already knows: mentions, links and sentences."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dateline.events.document import Document
+from dateline.events.tagged import Sighting
+from dateline.gazetteer import Gazetteer
+
+
+class Identified(NamedTuple):
+    start: int
+    end: int
+    geonames_id: int
+
+
+def identifies_places(document: Document) -> bool:
+    """Whether the sender's own identifications are all that the network may learn from the document."""
+    return document.links is not None or any(mention.geonames_id for mention in document.mentions or ())
+
+
+def identified_places(documents: Sequence[Document], gazetteer: Gazetteer) -> list[list[Identified]]:
+    """Each document's identified mentions and its links to places. Where they start together, the mention counts."""
+    found = [
+        [Identified(given.start, given.end, given.geonames_id) for given in document.mentions if given.geonames_id]
+        if document.mentions
+        else []
+        for document in documents
+    ]
+    by_language = defaultdict(list)
+    for index, document in enumerate(documents):
+        if document.links:
+            by_language[(document.language or "en").partition("-")[0].lower()].append(index)
+    for language, indexes in by_language.items():
+        links = [link for index in indexes for link in documents[index].links or ()]
+        ids = gazetteer.titled([link.target for link in links], language)
+        owners = np.repeat(indexes, [len(documents[index].links or ()) for index in indexes])
+        taken = {(index, given.start) for index in indexes for given in found[index]}
+        places = np.flatnonzero(ids)
+        for place, index, geonames_id in zip(
+            places.tolist(), owners[places].tolist(), ids[places].tolist(), strict=True
+        ):
+            link = links[place]
+            if (index, link.start) not in taken:
+                found[index].append(Identified(link.start, link.end, geonames_id))
+    return found
+
+
+def sightings(text: str, sentences: list[int], places: list[Identified]) -> list[Sighting]:
+    return [
+        Sighting(geonames_id, bisect_right(sentences, start), text[start:end]) for start, end, geonames_id in places
+    ]

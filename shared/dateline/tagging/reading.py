@@ -1,0 +1,89 @@
+"""A batch of texts, with what is known of each token before any name is proposed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dateline.arrays import Array, kernel
+from dateline.tagging.lexicon import Lexicon
+from dateline.text.sentences import opens_sentence
+from dateline.text.tokens import DOTTED, INITIAL, LOWER, UNCASED, UPPER, Tokens, tokenise
+
+# How a sentence uses capitals. Only in ordinary prose do they mark names.
+PROSE, HEADLINE, ALL_CAPITALS, NO_CAPITALS = range(4)
+
+_ORDINARY_WORD = 80  # written small at least this share of the time
+_PROPER_WORD = 40  # written small at most this share of the time
+_EVERYDAY_COUNT = 45
+_FOREIGN = 0.5
+
+
+class Reading(NamedTuple):
+    """For each token: whether it `opens` a sentence, its `usage`, its sentence's `casing`, and if it is `namelike`.
+
+    `foreign` is, for each text, about the share of its small words that are not everyday English.
+    """
+
+    tokens: Tokens
+    opens: Array
+    usage: Array
+    casing: Array
+    namelike: Array
+    foreign: Array
+
+
+def read(texts: Sequence[str], lexicon: Lexicon) -> Reading:
+    tokens = tokenise(texts)
+    opens, usage = opens_sentence(tokens), lexicon.look_up(tokens.items["key"])
+    casing = _casing(tokens.items, opens, usage)
+    return Reading(tokens, opens, usage, casing, *_namelike(tokens.items, tokens.starts, usage, casing))
+
+
+@kernel
+def _casing(items: Array, opens: Array, usage: Array) -> Array:
+    casing = np.empty(len(items), np.uint8)
+    first = small = capitalised = upper = ordinary_small = ordinary_capitalised = 0
+    for index in range(len(items)):
+        shape, ordinary = items[index]["shape"], usage[index]["small"] >= _ORDINARY_WORD
+        if shape == LOWER:
+            small += 1
+            ordinary_small += items[index]["end"] - items[index]["start"] > 3
+        elif shape > INITIAL:
+            capitalised += 1
+            upper += shape == UPPER
+            ordinary_capitalised += ordinary and index > first
+        if index + 1 == len(items) or opens[index + 1]:
+            found = PROSE
+            if not capitalised:
+                found = NO_CAPITALS
+            elif upper > 1 and upper > 2 * (small + capitalised - upper):
+                found = ALL_CAPITALS
+            elif ordinary_capitalised > 1 + 4 * ordinary_small and capitalised > small:
+                found = HEADLINE
+            for member in range(first, index + 1):
+                casing[member] = found
+            first = index + 1
+            small = capitalised = upper = ordinary_small = ordinary_capitalised = 0
+    return casing
+
+
+@kernel
+def _namelike(items: Array, starts: Array, usage: Array, casing: Array) -> tuple[Array, Array]:
+    namelike = np.zeros(len(items), np.bool_)
+    foreign = np.zeros(len(starts) - 1, np.float32)
+    for text in range(len(foreign)):
+        small = strange = 0
+        for index in range(starts[text], starts[text + 1]):
+            if items[index]["shape"] == LOWER or items[index]["shape"] == UNCASED:
+                small += 1
+                strange += usage[index]["count"] < _EVERYDAY_COUNT
+        foreign[text] = strange / (small + 2)
+        for index in range(starts[text], starts[text + 1]):
+            shape, word = items[index]["shape"], usage[index]
+            if shape >= INITIAL:
+                plain = casing[index] == PROSE or shape == DOTTED
+                namelike[index] = plain or word["small"] < 97 or word["count"] < 2 * _EVERYDAY_COUNT
+            elif shape == LOWER and foreign[text] < _FOREIGN:
+                namelike[index] = word["small"] <= _PROPER_WORD and (word["count"] > 0 or casing[index] == NO_CAPITALS)
+    return namelike, foreign

@@ -1,0 +1,169 @@
+"""The tagging stage: documents in, tagged documents out."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from dateline.arrays import Array
+from dateline.events.document import Document
+from dateline.events.tagged import Entity, Mention, Sighting, TaggedDocument
+from dateline.gazetteer import Gazetteer
+from dateline.model_files import load_model
+from dateline.tagging.certainty import certainty
+from dateline.tagging.cues import cues_of
+from dateline.tagging.events import EventFinder, Spans
+from dateline.tagging.given import identified_places, identifies_places, sightings
+from dateline.tagging.lexicon import Lexicon
+from dateline.tagging.mentions import Mentions, merge
+from dateline.tagging.naming import Occurrence, group
+from dateline.tagging.reading import Reading, read
+from dateline.tagging.recogniser import Recogniser, Recognition
+from dateline.tagging.retrieval import Retriever
+from dateline.tagging.roles import Role
+from dateline.text.keys import name_keys
+from dateline.text.sentences import opens_sentence
+from dateline.text.tokens import Tokens, tokenise
+
+_SURELY_A_TOPONYM = 0.9
+_JOINERS = frozenset((", ", ",", " , ", " ", " (", ",  ", ",\n"))
+_LONGEST_NAME = 200
+
+
+class Tagger:
+    """`recogniser` replaces the learned one: a name such as "spacy:de_core_news_sm", or a function."""
+
+    def __init__(
+        self,
+        gazetteer: Gazetteer,
+        *,
+        models: Path | None = None,
+        recogniser: str | Callable[[Reading], Recognition] | None = None,
+    ) -> None:
+        self.gazetteer = gazetteer
+        self._lexicon = Lexicon.of(**load_model(models, "lexicon"))
+        self._events = EventFinder.open(models)
+        self._retriever = Retriever(gazetteer)
+        if isinstance(recogniser, str):
+            from dateline.tagging.borrowed import BorrowedRecogniser
+
+            recogniser = BorrowedRecogniser(recogniser, gazetteer)
+        self._recognise = recogniser or Recogniser.load(gazetteer, models)
+
+    def tag(self, documents: Sequence[Document]) -> list[TaggedDocument]:
+        tagged = [_blank(document) for document in documents]
+        live = [index for index, document in enumerate(documents) if document.text and not document.deleted]
+        if live:
+            self._fill([tagged[index] for index in live], [documents[index] for index in live])
+        return tagged
+
+    def sight(self, documents: Sequence[Document]) -> list[TaggedDocument]:
+        """As `tag`, but only what the network learns from. That needs no recognition where places are identified."""
+        tagged = [_blank(document) for document in documents]
+        live = [index for index, document in enumerate(documents) if document.text and not document.deleted]
+        if plain := [index for index in live if not identifies_places(documents[index])]:
+            self._fill([tagged[index] for index in plain], [documents[index] for index in plain])
+        linked = [index for index in live if identifies_places(documents[index])]
+        identified = zip(linked, identified_places([documents[index] for index in linked], self.gazetteer), strict=True)
+        places = {index: found for index, found in identified if found}
+        unsplit = [index for index in places if documents[index].sentences is None]
+        tokens = tokenise([documents[index].text for index in unsplit])
+        split = dict(zip(unsplit, _sentences(tokens, opens_sentence(tokens)), strict=True))
+        for index, found in places.items():
+            document = documents[index]
+            tagged[index].sightings = sightings(document.text, document.sentences or split.get(index, []), found)
+        return tagged
+
+    def _fill(self, tagged: list[TaggedDocument], documents: list[Document]) -> None:
+        reading = read([document.text for document in documents], self._lexicon)
+        tokens = reading.tokens
+        for result, document, sentences in zip(tagged, documents, _sentences(tokens, reading.opens), strict=True):
+            result.sentences = sentences if document.sentences is None else document.sentences
+        if not len(tokens.items):
+            return
+        recognition = self._recognise(reading)
+        identified = identified_places(documents, self.gazetteer)
+        mentions = merge(documents, tokens.text_starts, recognition.toponyms, identified)
+        toponyms, entities = _spans(tokens, mentions.found), _spans(tokens, recognition.entities)
+        self._add_mentions(tagged, documents, reading, mentions, toponyms)
+        _add_entities(tagged, documents, recognition.entities, entities)
+        events = self._events.find(tokens, reading.opens, toponyms, entities)
+        for result, document, found, places in zip(tagged, documents, events, identified, strict=True):
+            result.events = found
+            if document.links is not None or places:
+                result.sightings = sightings(document.text, result.sentences, places)
+
+    def _add_mentions(
+        self,
+        tagged: list[TaggedDocument],
+        documents: list[Document],
+        reading: Reading,
+        mentions: Mentions,
+        spans: Spans,
+    ) -> None:
+        offsets, bounds = spans.offsets.tolist(), list(pairwise(spans.starts.tolist()))
+        texts, adjoins = [], []
+        for document, (first, end) in zip(documents, bounds, strict=True):
+            text = document.text
+            for index in range(first, end):
+                start, stop = offsets[index]
+                texts.append(text[start:stop])
+                gap = offsets[index + 1][0] - stop if index + 1 < end else 0
+                adjoins.append(0 < gap < 4 and text[stop : stop + gap] in _JOINERS)
+        names = [text if len(text) <= _LONGEST_NAME else "" for text in texts]
+        candidates = self._retriever.candidates(names)
+        relations, sure = certainty(self.gazetteer, candidates, np.array(adjoins, np.bool_))
+        found, token_starts = mentions.found, reading.tokens.items["start"].astype(np.int64)
+        first_tokens = np.maximum(token_starts.searchsorted(found["start"], "right") - 1, 0)
+        cues = cues_of(reading, found, first_tokens, np.maximum(token_starts.searchsorted(found["end"]) - 1, 0))
+        columns = (name_keys(names).tolist(), texts, candidates, cues.tolist(), mentions.geonames_ids.tolist())
+        occurrences = list(map(Occurrence, *columns, relations.tolist()))
+        sure_ids = (sure * (mentions.reported & (found["probability"] >= _SURELY_A_TOPONYM))).tolist()
+        probabilities, reported = found["probability"].tolist(), mentions.reported.tolist()
+
+        for result, (first, end) in zip(tagged, bounds, strict=True):
+            if first == end:
+                continue
+            result.names, name_of = group(occurrences[first:end])
+            for index, name in enumerate(name_of, first):
+                start, stop = offsets[index]
+                sentence = bisect_right(result.sentences, start)
+                mention = Mention(start, stop, texts[index], name, sentence, probabilities[index], reported[index])
+                result.mentions.append(mention)
+                if sure_ids[index]:
+                    result.sightings.append(Sighting(sure_ids[index], sentence, mention.text))
+
+
+def _blank(document: Document) -> TaggedDocument:
+    return TaggedDocument(
+        id=document.id,
+        revision=document.revision,
+        deleted=document.deleted,
+        source=document.source,
+        subject=document.title if document.links is not None else None,
+        metadata=document.metadata,
+    )
+
+
+def _spans(tokens: Tokens, found: Array) -> Spans:
+    """From offsets into the batch to offsets into each text."""
+    starts = found["start"].searchsorted(tokens.text_starts)
+    shift = np.repeat(tokens.text_starts[:-1], starts[1:] - starts[:-1])
+    return Spans(starts, np.column_stack((found["start"] - shift, found["end"] - shift)))
+
+
+def _sentences(tokens: Tokens, opens: Array) -> list[list[int]]:
+    starts = tokens.items["start"][opens].astype(np.int64)
+    bounds = starts.searchsorted(tokens.text_starts)
+    offsets = (starts - np.repeat(tokens.text_starts[:-1], bounds[1:] - bounds[:-1])).tolist()
+    return [offsets[first:end] for first, end in pairwise(bounds.tolist())]
+
+
+def _add_entities(tagged: list[TaggedDocument], documents: list[Document], found: Array, spans: Spans) -> None:
+    owners = np.repeat(np.arange(len(documents)), spans.starts[1:] - spans.starts[:-1]).tolist()
+    people = (found["role"] == Role.PERSON).tolist()
+    for owner, (start, end), person in zip(owners, spans.offsets.tolist(), people, strict=True):
+        entity = Entity(start, end, documents[owner].text[start:end], "person" if person else "organisation")
+        tagged[owner].entities.append(entity)

@@ -1,0 +1,59 @@
+"""Gradient-boosted trees, evaluated without the library that trains them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from dateline.arrays import Array, kernel
+from dateline.errors import FormatError
+
+Features = Mapping[str, Array]
+
+_BLOCK = 64
+
+
+class Trees(NamedTuple):
+    """Complete binary trees of one depth, so that walking them takes no branches. Node n has children 2n and 2n + 1."""
+
+    features: Array
+    splits: Array
+    thresholds: Array
+    leaves: Array
+
+    def score(self, features: Features) -> Array:
+        """The sum of the leaves that each row reaches."""
+        return _walk(self._columns(features), self.splits, self.thresholds, self.leaves)
+
+    def _columns(self, features: Features) -> Array:
+        try:
+            return np.array([features[name] for name in self.features.tolist()], np.float32)
+        except KeyError as error:
+            raise FormatError(f"the model needs the unknown feature {error}; run `dateline train` again") from None
+
+
+@kernel
+def _walk(columns: Array, splits: Array, thresholds: Array, leaves: Array) -> Array:
+    rows, width = columns.shape[1], leaves.shape[1]
+    scores = np.zeros(rows)
+    # A block of rows goes down each tree together: it stays in cache, and the walks overlap in the processor.
+    block = np.empty((_BLOCK, len(columns)), np.float32)
+    nodes = np.empty(_BLOCK, np.uint32)
+    for first in range(0, rows, _BLOCK):
+        size = min(_BLOCK, rows - first)
+        for column in range(len(columns)):
+            for row in range(size):
+                block[row, column] = columns[column, first + row]
+        for tree in range(len(leaves)):
+            split, threshold, leaf = splits[tree], thresholds[tree], leaves[tree]
+            for row in range(size):
+                nodes[row] = 2 + (block[row, split[1]] > threshold[1])
+            level = 2
+            while level < width:
+                for row in range(size):
+                    node = nodes[row]
+                    nodes[row] = node + node + (block[row, split[node]] > threshold[node])
+                level *= 2
+            for row in range(size):
+                scores[first + row] += leaf[nodes[row] - np.uint32(width)]
+    return scores
