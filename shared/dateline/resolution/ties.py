@@ -66,7 +66,8 @@ def _read(gazetteer: Gazetteer, path: Path) -> dict[int, list[int]]:
     for line, cells in read_table(path, ["name"]):
         if cells.keys().isdisjoint(_PLACE_COLUMNS):
             raise DatelineError(f"{path} needs a column `geonames_id` or `place` beside `name`")
-        place = next(filter(None, map(cells.get, _PLACE_COLUMNS)), "")
+        # A data frame writes a column of ids that has gaps as 4717560.0.
+        place = next(filter(None, map(cells.get, _PLACE_COLUMNS)), "").removesuffix(".0")
         if not place or not cells["name"]:
             raise at_line(str(path), line, "a row needs both a `name` and a `geonames_id` or `place`")
         found = matches(place)

@@ -42,13 +42,13 @@ def test_a_path_has_a_country_a_state_and_a_locality_as_far_as_they_exist(world)
 
 
 def test_the_features_are_those_that_the_paper_lists(world):
-    field = world.field(world.document("Richmond", "BERLIN", "Southern Maryland", "German", "Neckar"))
+    field = world.field(world.document("Richmond", "BERLIN", "Southern Maryland", "DEU", "Neckar"))
     assert world.by_label(field, candidate_features(field)[:, :-1]) == {
         # log population, string match, substring match, admin, country, state, city
         "Richmond": [5, 1, 0, 0.5, 0, 0, 1],
         "Berlin": [6, 1, 0, 1, 0, 0, 1],
         "Maryland": [7, 0, 1, 0, 0, 1, 0],
-        "Germany": [8, 0, 1, 0, 1, 0, 0],
+        "Germany": [8, 0, 0, 0, 1, 0, 0],
         "Neckar": [0, 1, 0, 0, 0, 0, 0],
     }
 

@@ -28,7 +28,7 @@ def test_a_name_is_tied_to_the_places_that_its_page_links_to(world, tied):
 
 
 def test_the_table_takes_ids_or_names_and_replaces_the_links(world, tied):
-    table = f'Name,Place\nArmstrong,"Carroll, Virginia"\nArmstrong,{world.ids["Richmond"]}\n'
+    table = f'Name,Place\nArmstrong,"Carroll, Virginia"\nArmstrong,{world.ids["Richmond"]}.0\n'
     network = world.network(Armstrong=["Roanoke"], Ebert=["Berlin"])
     assert tied(["Armstrong", "Ebert", "Nobody"], table, network) == [
         {"Carroll/VA": 0.5, "Richmond": 0.5},
