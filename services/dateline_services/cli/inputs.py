@@ -1,10 +1,9 @@
 """The FILE... argument and the reading options, for every command that reads documents."""
 
-import codecs
 import functools
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,9 @@ import click
 from dateline.errors import DocumentError
 from dateline.output.terminal_safety import printable
 from dateline.sources import ReadOptions, list_files, read_batches
+from dateline.sources.decoding import encoding_name
 from dateline.sources.options import FORMATS, MAX_EXPANSION
+from dateline.sources.wiki.options import Purpose
 from dateline_services.cli.settings import setting
 
 if TYPE_CHECKING:
@@ -34,6 +35,10 @@ class Inputs:
     def __iter__(self) -> Iterator["Document"]:
         return chain.from_iterable(self.batches())
 
+    def for_dumps(self, purpose: Purpose = "read", workers: int = 1) -> None:
+        """Says which revisions of a MediaWiki dump the command wants, and how many processes may read it."""
+        self.options = replace(self.options, dumps=replace(self.options.dumps, purpose=purpose, workers=workers))
+
     def batches(self) -> Iterator[list["Document"]]:
         files = list_files(self.paths, self.report)
         if not files:
@@ -46,7 +51,9 @@ class Inputs:
 
         total = sum(file.stat().st_size for file in files) if all(file.is_file() for file in files) else None
         with tqdm(total=total, unit="B", unit_scale=True, delay=1, leave=False) as self._bar:
-            yield from read_batches(files, self.options, self.report, self._bar.update)
+            # Dumps draw bars of their own, and this one stays hidden until it is first moved on.
+            options = replace(self.options, dumps=replace(self.options.dumps, progress=True))
+            yield from read_batches(files, options, self.report, self._bar.update)
 
     def report(self, error: DocumentError) -> None:
         """Tells the user of a bad record. The command goes on, and ends with status 1."""
@@ -58,10 +65,7 @@ class Inputs:
 
 def _known_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
     try:
-        if name is None:
-            return None
-        "".encode(name)
-        return codecs.lookup(name).name
+        return None if name is None else encoding_name(name)
     except LookupError:
         raise click.BadParameter(f"{name!r} is no known encoding") from None
 

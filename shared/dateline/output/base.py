@@ -7,6 +7,9 @@ from typing import IO, Self
 from dateline.events.document import Document
 from dateline.events.resolution import Place, Resolution
 
+TOPONYM_FIELDS = ("start", "end", "text", "kind", "match", "confidence", "method")
+PLACE_FIELDS = tuple(Place.__annotations__)
+
 
 class Writer(ABC):
     """Each batch is flushed, so that a reader at the other end of a pipe does not wait for the next."""

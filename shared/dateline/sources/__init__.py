@@ -8,10 +8,11 @@ from pathlib import Path
 from dateline.events.document import Document
 from dateline.sources.batches import batched
 from dateline.sources.compression import Member, Progress, is_hidden, members
+from dateline.sources.dump_files import is_dump, read_dump_files
 from dateline.sources.formats import read_member
 from dateline.sources.options import FileError, OnError, ReadOptions, fail
 
-__all__ = ["ReadOptions", "batched", "list_files", "read_batches", "read_documents"]
+__all__ = ["ReadOptions", "batched", "is_dump", "list_files", "read_batches", "read_documents"]
 
 _DEFAULTS = ReadOptions()
 
@@ -48,7 +49,15 @@ def list_files(paths: Sequence[Path], on_error: OnError = fail) -> list[Path]:
 def _read(
     paths: Sequence[Path], options: ReadOptions, on_error: OnError, progress: Progress | None
 ) -> Iterator[Document | None]:
-    for path in list_files(paths, on_error):
+    listed = list_files(paths, on_error)
+    dumps = [path for path in listed if is_dump(path, options)]
+    others = set(listed) - set(dumps)
+    for path in listed:
+        if path not in others:
+            if dumps:
+                yield from read_dump_files(dumps, options, on_error)
+                dumps = []
+            continue
         with closing(members(path, options.max_expansion, progress)) as files:
             while member := _next_member(files, on_error):
                 try:

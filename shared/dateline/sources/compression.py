@@ -23,7 +23,7 @@ BLOCK_BYTES = 2**16
 FREE_BYTES = 32 * 2**20
 MAX_LAYERS = 3
 # Page histories repeat themselves, and 7z, which Wikimedia packs them with, makes the most of that.
-_SEVEN_ZIP_ALLOWANCE = 10
+_SEVEN_ZIP_ALLOWANCE = 6
 _PACKING = re.compile(
     rb"(?P<gz>\x1f\x8b)|(?P<bz2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<xz>\xfd7zXZ\0)|(?P<zst>\x28\xb5\x2f\xfd|[P-_]\*M\x18)"
     rb"|(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<seven>7z\xbc\xaf\x27\x1c)|(?P<tar>.{257}ustar(?:\00000|  \0))",
@@ -32,6 +32,10 @@ _PACKING = re.compile(
 
 Progress = Callable[[int], object]
 Stream = io.BufferedReader
+
+
+class BombError(FileError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ def unpack(
     name: str, file: Any, max_expansion: int = MAX_EXPANSION, progress: Progress | None = None
 ) -> Generator[Member]:
     """Each plain file in an open binary file."""
-    budget = _Budget(name, max_expansion, progress)
+    budget = Budget(name, max_expansion, progress)
     pipe = file.fileno() if os.name == "posix" and not file.seekable() else None
     yield from _unpack(Member(name, _metered(name, file, budget.earn, file.seekable()), pipe), budget, MAX_LAYERS)
 
@@ -98,7 +102,7 @@ def is_hidden(name: str) -> bool:
     )
 
 
-def _unpack(member: Member, budget: "_Budget", layers: int) -> Iterator[Member]:
+def _unpack(member: Member, budget: "Budget", layers: int) -> Iterator[Member]:
     packing = _PACKING.match(member.stream.peek())
     if packing is None:
         yield member
@@ -117,7 +121,7 @@ def _unpack(member: Member, budget: "_Budget", layers: int) -> Iterator[Member]:
             yield from _unpack(Member(name, _metered(name, file, budget.spend)), budget, layers - 1)
 
 
-def _contents(member: Member, packing: str, budget: "_Budget") -> Generator[tuple[str, Any]]:
+def _contents(member: Member, packing: str, budget: "Budget") -> Generator[tuple[str, Any]]:
     with _damage_reported(member.name):
         if packing in ("zip", "seven", "tar"):
             from dateline.sources import archives
@@ -126,17 +130,22 @@ def _contents(member: Member, packing: str, budget: "_Budget") -> Generator[tupl
             with closing(entries[packing](member.name, member.stream, budget.check)) as files:
                 yield from ((f"{member.name}/{name}", file) for name, file in files if not is_hidden(name))
         else:
-            openers: dict[str, Any] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open, "zst": _open_zstd}
+            openers: dict[str, Any] = {
+                "gz": gzip.open,
+                "bz2": bz2.open,
+                "xz": lzma.open,
+                "zst": lambda file: zstd_module().open(file),
+            }
             with openers[packing](member.stream) as file:
                 yield member.name, file
 
 
-def _open_zstd(stream: Stream) -> Any:
+def zstd_module() -> Any:
     if sys.version_info >= (3, 14):
         from compression import zstd
     else:
         from backports import zstd
-    return zstd.open(stream)
+    return zstd
 
 
 @contextmanager
@@ -149,10 +158,10 @@ def _damage_reported(name: str) -> Iterator[None]:
         raise FileError(name, f"damaged or cut short ({error or type(error).__name__})") from error
 
 
-class _Budget:
+class Budget:
     """Each packed byte that is read earns `ratio` unpacked ones."""
 
-    def __init__(self, name: str, ratio: int, progress: Progress | None) -> None:
+    def __init__(self, name: str, ratio: int, progress: Progress | None = None) -> None:
         self.name, self.ratio, self.progress = name, ratio, progress
         self.earned = self.spent = 0
 
@@ -167,7 +176,7 @@ class _Budget:
 
     def check(self, unpacked: int) -> None:
         if unpacked > max(FREE_BYTES, self.earned * self.ratio):
-            raise FileError(
+            raise BombError(
                 self.name,
                 f"refused as a decompression bomb: it unpacks to over {self.ratio:,} times its size "
                 "(for a file that you trust, raise --max-expansion)",

@@ -22,7 +22,7 @@ _READERS = {
     "html": "articles.read_html",
     "warc": "warc.read_warc",
     "feed": "feeds.read_feed",
-    "mediawiki": "wiki.read_dump",
+    "mediawiki": "dump_files.read_dump_stream",
 }
 _BY_SUFFIX = {
     ".jsonl": "jsonl",
@@ -65,16 +65,19 @@ def read_member(member: Member, options: ReadOptions, on_error: OnError) -> Iter
     """A None stands for a pause in the input."""
     if not member.stream.peek():
         return iter(())
-    module, _, function = _READERS[options.format or format_of(member, options)].rpartition(".")
+    module, _, function = _READERS[format_of(member, options)].rpartition(".")
     reader = getattr(importlib.import_module(f"dateline.sources.{module}"), function)
     documents: Iterator[Document | None] = reader(member, options, on_error)
     return documents
 
 
+def format_by_name(name: str) -> str | None:
+    return _BY_SUFFIX.get(PurePath(_PACKED_SUFFIX.sub("", name.lower())).suffix)
+
+
 def format_of(member: Member, options: ReadOptions) -> str:
-    suffix = PurePath(_PACKED_SUFFIX.sub("", member.name.lower())).suffix
-    if suffix in _BY_SUFFIX:
-        return _BY_SUFFIX[suffix]
+    if named := options.format or format_by_name(member.name):
+        return named
     head = member.stream.peek()[:_SNIFF_BYTES]
     text = head.decode(options.encoding or json.detect_encoding(head[:4]), errors="replace")
     kind = next((kind for kind, pattern in _BY_CONTENT if pattern.match(text)), "text")

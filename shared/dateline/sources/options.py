@@ -1,10 +1,11 @@
 """How to read files, and how readers speak of what they cannot read."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from dateline.errors import DocumentError
+from dateline.sources.wiki.options import DumpOptions
 
 FORMATS = ("jsonl", "json", "csv", "tsv", "parquet", "text", "lines", "html", "warc", "feed", "mediawiki")
 # Prose shrinks about 4 times and markup about 20; a gzip bomb, the mildest kind, 1,000 times.
@@ -24,6 +25,7 @@ class ReadOptions:
     date_order: DateOrder | None = None
     encoding: str | None = None
     max_expansion: int = MAX_EXPANSION
+    dumps: DumpOptions = field(default_factory=DumpOptions)
 
 
 class FileError(DocumentError):

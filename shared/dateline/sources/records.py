@@ -103,6 +103,8 @@ def _rename(record: dict[str, Any], options: ReadOptions, cells: bool) -> dict[s
 
 def _read_cells(fields: dict[str, Any], passed: dict[str, Any]) -> None:
     for field, cell in list(fields.items()):
+        if field in ("id", "revision") and isinstance(cell, float) and cell.is_integer():
+            fields[field] = int(cell)  # pandas keeps whole numbers as floats where a column has gaps.
         if field == "text" or not isinstance(cell, str):
             continue
         value: Any = cell.strip()

@@ -1,0 +1,1 @@
+"""The ingest service: documents from HTTP, feeds and live wikis, into Kafka."""

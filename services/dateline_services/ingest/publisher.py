@@ -1,0 +1,146 @@
+"""Documents into Kafka. A call returns only once the brokers hold them."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from aiokafka import AIOKafkaProducer
+from aiokafka.errors import KafkaError
+
+from dateline.errors import DocumentError
+from dateline.events.document import Document
+from dateline_services.ingest.metrics import INGESTED, REJECTED, STAGE, Source
+from dateline_services.kafka.cluster import Cluster
+from dateline_services.kafka.codec import Codec
+from dateline_services.kafka.dead_letters import DeadLetter, Received
+from dateline_services.kafka.errors import MessageError, UnavailableError
+from dateline_services.kafka.settings import KafkaSettings
+from dateline_services.monitoring.metrics import DOCUMENTS, STAGE_SECONDS
+
+CONFIRM_SECONDS = 20
+CHECK_SECONDS = 2
+
+Message = tuple[bytes, bytes]
+
+log = logging.getLogger(__name__)
+
+
+class Publisher:
+    """`stay_connected` must run beside the calls that send."""
+
+    def __init__(self, settings: KafkaSettings) -> None:
+        self._settings = settings
+        self._codec = Codec(settings)
+        self._producer: Any = None
+        self._limit = 0
+        self._failed = asyncio.Event()
+        self._sending = 0
+
+    @property
+    def is_connected(self) -> bool:
+        return self._producer is not None and not self._failed.is_set()
+
+    async def stay_connected(self) -> None:
+        """After any failure the producer is made anew, for an idempotent one may be beyond repair."""
+        while True:
+            try:
+                await self._hold_connection()
+            except (UnavailableError, KafkaError, TimeoutError) as error:
+                log.warning("waiting for Kafka at %s: %s", self._settings.bootstrap_servers, str(error) or "no answer")
+            await asyncio.sleep(CHECK_SECONDS)
+
+    async def _hold_connection(self) -> None:
+        producer = AIOKafkaProducer(**self._settings.aiokafka_producer_config(), max_batch_size=2**18)
+        try:
+            async with asyncio.timeout(CONFIRM_SECONDS):
+                await producer.start()
+            self._limit = await asyncio.to_thread(self._prepare_topics)
+            self._failed.clear()
+            self._producer = producer
+            while not self._failed.is_set():
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._failed.wait(), CHECK_SECONDS)
+                if not await asyncio.wait_for(producer.client.force_metadata_update(), CONFIRM_SECONDS):
+                    raise UnavailableError("no broker answers")
+        finally:
+            self._producer = None
+            with suppress(KafkaError, TimeoutError):
+                await asyncio.wait_for(producer.stop(), CHECK_SECONDS)
+            await producer.client.close()
+
+    def _prepare_topics(self) -> int:
+        cluster = Cluster(self._settings)
+        cluster.create_topics()
+        return cluster.message_limit(self._settings.documents)
+
+    async def settle(self) -> None:
+        """Waits a little for a moment when no send is under way, so that a source that stops then repeats nothing."""
+        deadline = time.monotonic() + CHECK_SECONDS
+        while self._sending and time.monotonic() < deadline:
+            await asyncio.sleep(0.01)
+
+    def require_connection(self) -> None:
+        if not self.is_connected:
+            raise UnavailableError("Kafka cannot be reached")
+
+    def encode(self, document: Document) -> Message:
+        """May wait for the schema registry, so it belongs in a thread."""
+        key, value = document.id.encode(), self._codec.encode_document(document)
+        if (size := len(key) + len(value)) > self._limit:
+            raise MessageError("too_large", f"{size:,} bytes, where the topic takes {self._limit:,}")
+        return key, value
+
+    async def send(self, messages: Sequence[Message], source: Source) -> None:
+        """After an `UnavailableError`, Kafka may have any part of the messages."""
+        with STAGE_SECONDS.labels(STAGE).time():
+            await self._confirmed(self._settings.documents, messages)
+        DOCUMENTS.labels(STAGE).inc(len(messages))
+        INGESTED.labels(source).inc(len(messages))
+
+    async def deliver(self, documents: Sequence[Document], source: Source) -> None:
+        """For sources with no sender to answer: waits out an outage, and makes a dead letter of what cannot be sent."""
+        while documents:
+            try:
+                self.require_connection()
+                messages, letters = await asyncio.to_thread(self._encode_all, documents)
+                await self.send(messages, source)
+                await self._confirmed(self._settings.dead_letters, letters)
+                REJECTED.labels(source).inc(len(letters))
+                return
+            except UnavailableError:
+                await asyncio.sleep(1)
+
+    def _encode_all(self, documents: Sequence[Document]) -> tuple[list[Message], list[Message]]:
+        messages, letters = [], []
+        for document in documents:
+            try:
+                messages.append(self.encode(document))
+            except DocumentError as error:
+                key, value = document.id.encode(), msgspec.json.encode(document)
+                received = Received(self._settings.documents, -1, -1, time.time_ns() // 10**6, key, value)
+                letters.append((key, DeadLetter.of(STAGE, received, error).encode(self._codec)))
+        return messages, letters
+
+    async def _confirmed(self, topic: str, messages: Sequence[Message]) -> None:
+        self.require_connection()
+        producer, confirmations = self._producer, []
+        self._sending += 1
+        try:
+            async with asyncio.timeout(CONFIRM_SECONDS) as patience:
+                for key, value in messages:
+                    confirmations.append(await producer.send(topic, value, key))
+                    if len(confirmations) % 1000 == 0:
+                        patience.reschedule(asyncio.get_running_loop().time() + CONFIRM_SECONDS)
+                await asyncio.gather(*confirmations)
+        except (KafkaError, TimeoutError) as error:
+            for confirmation in confirmations:
+                confirmation.cancel()
+            if producer is self._producer:
+                self._failed.set()
+            raise UnavailableError(f"Kafka did not confirm the documents ({type(error).__name__})") from None
+        finally:
+            self._sending -= 1

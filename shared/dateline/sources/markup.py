@@ -1,0 +1,51 @@
+"""HTML as a tree, within limits, and as plain text."""
+
+import re
+from typing import Any
+
+from bs4.dammit import EncodingDetector, UnicodeDammit
+from lxml import etree, html
+
+from dateline.errors import DocumentError
+
+# The parser's own limit. It drops what lies deeper.
+MAX_DEPTH = 256
+# Finding the article takes more than linear time in these. The largest Wikipedia pages have about 100,000.
+MAX_ELEMENTS = 200_000
+_BLOCKS = ("p", "div", "br", "li", "tr", "td", "th", "dd", "dt", "blockquote", "figcaption", "pre", "section")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+
+def decode_markup(page: bytes, charset: str | None = None) -> str:
+    """Valid UTF-8 is read as such whatever the page declares, for a page that was saved again keeps its old claim."""
+    page, marked = EncodingDetector.strip_byte_order_mark(page)
+    declared = EncodingDetector.find_declared_encoding(page, is_html=True)
+    # As in browsers, Latin-1 means Windows-1252, and UTF-16 needs its byte-order mark.
+    claims = [claim for claim in (charset, declared) if claim and claim.lower() not in ("iso-8859-1", "utf-16")]
+    return UnicodeDammit(page, [marked or "utf-8", *claims, "windows-1252", "latin-1"]).unicode_markup or ""
+
+
+def parse_html(page: str) -> Any:
+    if page.count("<") - page.count("</") > MAX_ELEMENTS:
+        raise DocumentError(f"the page has over {MAX_ELEMENTS:,} elements, which is the limit")
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    # lxml reads control characters, but refuses them when text is moved within the tree.
+    page = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", page)
+    tree = etree.fromstring(page.encode(errors="replace"), parser) if page.strip() else None
+    if any("depth" in entry.message.lower() for entry in parser.error_log):
+        raise DocumentError(f"the page is nested too deeply; the limit is {MAX_DEPTH} levels")
+    return html.Element("html") if tree is None else tree
+
+
+def plain_text(tree: Any) -> str:
+    """All that a reader would see, with a line for each block."""
+    pieces = []
+    walk = etree.iterwalk(tree, events=("start", "end"))
+    for event, element in walk:
+        if element.tag in _BLOCKS or element.tag in _HEADINGS:
+            pieces.append("\n")
+        if event == "start" and element.tag in ("head", "script", "style", "template"):
+            walk.skip_subtree()
+        else:
+            pieces.append(re.sub(r"\s+", " ", (element.text if event == "start" else element.tail) or ""))
+    return "\n".join(filter(None, (" ".join(line.split()) for line in "".join(pieces).split("\n"))))

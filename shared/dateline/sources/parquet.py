@@ -1,0 +1,73 @@
+"""Parquet, a few rows at a time."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import IO, Any
+
+import msgspec
+import pyarrow
+from pyarrow import parquet
+
+from dateline.errors import DocumentError
+from dateline.events.document import MAX_DOCUMENT_BYTES, Document
+from dateline.sources.compression import Budget, Member
+from dateline.sources.decoding import decode
+from dateline.sources.json_files import TOO_LARGE
+from dateline.sources.options import FileError, OnError, ReadOptions
+from dateline.sources.records import layout, no_text, record_document
+
+# Few, for one stored value may stand for a huge text in every row.
+_ROWS = 64
+
+
+def read_parquet(member: Member, options: ReadOptions, on_error: OnError) -> Iterator[Document]:
+    with ExitStack() as stack:
+        file: IO[bytes] = member.stream
+        if not file.seekable():  # The index is at the end.
+            file = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(member.stream, file)
+        for number, row in enumerate(_rows(member.name, file, options), 1):
+            try:
+                if row is None:
+                    raise DocumentError(TOO_LARGE)
+                yield record_document(msgspec.to_builtins(row, str_keys=True), options, cells=True)
+            except (DocumentError, TypeError) as error:
+                on_error(DocumentError(f"{member.name}: row {number}: {error}"))
+
+
+def _rows(name: str, file: IO[bytes], options: ReadOptions) -> Iterator[dict[str, Any] | None]:
+    """None stands for a row that is too large."""
+    budget = Budget(name, options.max_expansion)
+    budget.earn(file.seek(0, os.SEEK_END))
+    try:
+        table = parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
+        names = tuple(table.schema_arrow.names)
+        text = layout(names, options.text_column, options.id_column)[0].get("text")
+        if text is None:
+            raise DocumentError(no_text(names, options))
+        budget.check(sum(table.metadata.row_group(group).total_byte_size for group in range(table.num_row_groups)))
+        schema = pyarrow.schema(map(_plain, table.schema_arrow))
+        for stored in table.iter_batches(_ROWS, use_threads=False):
+            batch = stored.cast(schema, safe=False)
+            budget.spend(size := batch.nbytes)
+            for index, row in enumerate(batch.to_pylist(maps_as_pydicts="lossy")):
+                if isinstance(row[text], bytes):
+                    row[text] = decode(row[text])
+                yield None if size > MAX_DOCUMENT_BYTES and batch.slice(index, 1).nbytes > MAX_DOCUMENT_BYTES else row
+    except FileError:
+        raise
+    except DocumentError as error:
+        raise FileError(name, error) from None
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise FileError(name, f"not readable as Parquet ({error})") from None
+
+
+def _plain(field: Any) -> Any:
+    """Categories are spelled out, so that their size counts. Python cannot hold the nanoseconds that pandas writes."""
+    if pyarrow.types.is_dictionary(field.type):
+        return field.with_type(field.type.value_type)
+    is_timestamp = pyarrow.types.is_timestamp(field.type)
+    return field.with_type(pyarrow.timestamp("us", field.type.tz)) if is_timestamp else field

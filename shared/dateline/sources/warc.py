@@ -1,0 +1,82 @@
+"""Web archives: the HTML pages of a WARC file, or the texts of a Common Crawl WET file."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from email.message import Message
+from typing import Any
+
+import brotli
+from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.statusandheaders import StatusAndHeadersParserException
+
+from dateline.errors import DocumentError
+from dateline.events.document import MAX_DOCUMENT_BYTES, Document, as_document
+from dateline.sources.articles import HTML_TYPES, extract_article, publisher, within_limit
+from dateline.sources.compression import BLOCK_BYTES, Member
+from dateline.sources.dates import timestamp
+from dateline.sources.decoding import decode
+from dateline.sources.options import FileError, OnError, ReadOptions
+
+
+def read_warc(member: Member, options: ReadOptions, on_error: OnError) -> Iterator[Document]:
+    """The id is the page's address and the revision is the time of capture, so that the latest capture counts."""
+    for number, record in enumerate(_records(member), 1):
+        try:
+            document = _document(record)
+        except FileError:
+            raise
+        except DocumentError as error:
+            on_error(DocumentError(f"{member.name}: record {number}: {error}"))
+            continue
+        while record.raw_stream.read(BLOCK_BYTES):
+            pass
+        if getattr(record.raw_stream, "limit", 0) > 0:
+            raise FileError(member.name, f"cut short in record {number}")
+        if document:
+            yield document
+
+
+def _records(member: Member) -> Iterator[Any]:
+    try:
+        yield from WARCIterator(member.stream)
+    # warcio meets a response that lacks its address with an AttributeError.
+    except (ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError, ValueError, EOFError) as error:
+        raise FileError(member.name, f"not readable as WARC ({str(error).strip()[:100]})") from None
+
+
+def _document(record: Any) -> Document | None:
+    url, http = record.rec_headers.get_header("WARC-Target-URI"), record.http_headers
+    if record.rec_type not in ("response", "resource", "conversion") or (http and http.get_statuscode() != "200"):
+        return None
+    content = Message()
+    content["Content-Type"] = (http or record.rec_headers).get_header("Content-Type") or "text/html"
+    if content.get_content_type() in HTML_TYPES:
+        document = extract_article(_body(record), url, content.get_content_charset())
+    elif record.rec_type == "conversion" and content.get_content_type() == "text/plain":
+        document = Document(text=decode(_body(record)), url=url, source=publisher(url))
+    else:
+        return None
+    document.id = url or ""
+    with suppress(DocumentError):
+        captured = timestamp(record.rec_headers.get_header("WARC-Date"))
+        document.revision = max(int(datetime.fromisoformat(captured).timestamp()), 0)
+        document.published = document.published or captured
+    return as_document(document) if document.text.strip() else None
+
+
+def _body(record: Any) -> bytes:
+    packing = (record.http_headers and record.http_headers.get_header("Content-Encoding")) or "identity"
+    if packing.lower() not in ("identity", "none", "gzip", "x-gzip", "deflate", "br"):
+        raise DocumentError(f"the page's Content-Encoding, {packing[:20]!r}, is not supported")
+    if packing.lower() == "br":  # warcio would unpack it without a limit.
+        record.http_headers.remove_header("Content-Encoding")
+    try:
+        body: bytes = record.content_stream().read(MAX_DOCUMENT_BYTES + 1)
+        if packing.lower() == "br":
+            body = brotli.Decompressor().process(body, output_buffer_limit=MAX_DOCUMENT_BYTES + 1)
+    except (brotli.error, zlib.error) as error:
+        raise DocumentError(f"the page is damaged ({error})") from None
+    return within_limit(body)
