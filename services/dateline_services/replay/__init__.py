@@ -1,0 +1,1 @@
+"""Historical documents, sent to Kafka at a chosen pace."""

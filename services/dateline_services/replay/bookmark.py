@@ -1,0 +1,60 @@
+"""How far a replay has come, and the folder that it works in until it is done."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+import filelock
+import msgspec
+
+from dateline.errors import DatelineError
+
+FORMAT_VERSION = 1
+
+
+class Bookmark:
+    """`position` counts the documents of the input that need not be sent again."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._path = folder / "position.json"
+        try:
+            self.position = msgspec.json.decode(self._path.read_bytes(), type=int)
+        except (FileNotFoundError, msgspec.DecodeError):
+            self.position = 0  # Sending again does no harm.
+
+    def save(self, position: int) -> None:
+        draft = self._path.with_suffix(".draft")
+        draft.write_text(str(position))
+        draft.replace(self._path)
+        self.position = position
+
+
+@contextmanager
+def open_bookmark(state: Path, files: Sequence[Path], choices: object, *, restart: bool) -> Iterator[Bookmark]:
+    """The same unchanged files with the same `choices` find their bookmark again. A pipe never does."""
+    resumable = all(file.is_file() for file in files)
+    identity = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files if resumable]
+    key = hashlib.sha256(repr((FORMAT_VERSION, identity or uuid4(), choices)).encode()).hexdigest()[:16]
+    folder = state / "replay" / key
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder.with_suffix(".lock"))
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise DatelineError("the same replay is running already") from None
+    finished = False
+    try:
+        if restart:
+            shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(exist_ok=True)
+        yield Bookmark(folder)
+        finished = True
+    finally:
+        if finished or not resumable:
+            shutil.rmtree(folder)
+            Path(lock.lock_file).unlink(missing_ok=True)
+        lock.release()
