@@ -1,5 +1,6 @@
 """What sources yield and the compiler consumes, in any order."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import Literal
 
@@ -10,6 +11,12 @@ from dateline.gazetteer.layout import NameKind, Seat
 # GeoNames' ids are far below these ranges. A place that only Wikidata knows is WIKIDATA_IDS + its item number.
 WIKIDATA_IDS = 2**31
 USER_IDS = 2**32 - 2**30
+MAX_POPULATION = 10**11
+
+
+def own_id(identity: str) -> int:
+    """A lasting id for a place that neither GeoNames nor Wikidata numbers."""
+    return USER_IDS + int.from_bytes(hashlib.sha256(identity.encode(errors="replace")).digest()[:8]) % 2**30
 
 
 class PlaceRecord(msgspec.Struct, gc=False):

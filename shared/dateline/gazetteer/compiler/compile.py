@@ -50,7 +50,7 @@ def _place_table(staging: Staging) -> PlaceTable:
     parents = staging.facts["parent"].take()
     tree.link_by_parents(table.places, table.rows(parents["place"]), table.rows(parents["value"]))
     tree.link_by_nearest_town(table.places, is_fallback)
-    tree.fill_divisions(table.places)
+    tree.fill_divisions(table)
     return table
 
 

@@ -9,7 +9,7 @@ from dateline.gazetteer.compiler.spill import run_starts
 from dateline.gazetteer.compiler.staging import Staging
 from dateline.gazetteer.keys import id_keys
 from dateline.gazetteer.layout import LABEL, NO_ROW, PLACE
-from dateline.gazetteer.records import USER_IDS, WIKIDATA_IDS
+from dateline.gazetteer.records import WIKIDATA_IDS
 from dateline.text.key_index import KeyIndex
 
 
@@ -58,7 +58,8 @@ def merge_places(staging: Staging) -> tuple[PlaceTable, Array, Array]:
     """The table, and for each row its position in `staging.areas` and whether only fallback records gave it."""
     ids, fallback = staging.columns["id"].take(), staging.columns["fallback"].take()
     items = _wikidata_items(staging, ids)
-    ids = _same_places(ids, items)
+    strays, claimants = _same_places(ids, items, fallback, list(staging.divisions.values()))
+    merged_ids, ids[strays] = ids[strays], claimants
     order = np.lexsort((fallback, ids))
     is_first = run_starts(ids[order])
     winners, lenders = order[is_first], order[~is_first]
@@ -90,8 +91,10 @@ def merge_places(staging: Staging) -> tuple[PlaceTable, Array, Array]:
 
     display_starts, display_lengths = staging.add_text(staging.display_names.values())
     with_item = np.flatnonzero(places["wikidata"])
-    aliases, firsts = np.unique(places["wikidata"][with_item] + np.uint32(WIKIDATA_IDS), return_index=True)
-    table = PlaceTable(ids, places, labels, staging.text.take(), aliases, with_item[firsts])
+    aliases = np.concatenate([merged_ids, places["wikidata"][with_item] + np.uint32(WIKIDATA_IDS)])
+    aliases, firsts = np.unique(aliases, return_index=True)
+    alias_rows = np.concatenate([np.searchsorted(ids, claimants), with_item])[firsts]
+    table = PlaceTable(ids, places, labels, staging.text.take(), aliases, alias_rows)
     rows = table.rows(np.fromiter(staging.display_names, np.uint32))
     labels["start"][rows[rows != NO_ROW]] = display_starts[rows != NO_ROW]
     labels["length"][rows[rows != NO_ROW]] = display_lengths[rows != NO_ROW]
@@ -103,13 +106,13 @@ def _wikidata_items(staging: Staging, ids: Array) -> Array:
     return np.where(items != 0, items, _look_up(facts["place"], facts["value"], ids))
 
 
-def _same_places(ids: Array, items: Array) -> Array:
-    """Gives a place from Wikidata the id of the GeoNames place that claims its item, if one does."""
-    claims = np.flatnonzero((ids < WIKIDATA_IDS) & (items != 0))
-    strays = np.flatnonzero((ids >= WIKIDATA_IDS) & (ids < USER_IDS))
-    claimants = _look_up(items[claims], ids[claims], ids[strays] - np.uint32(WIKIDATA_IDS))
-    ids[strays[claimants != 0]] = claimants[claimants != 0]
-    return ids
+def _same_places(ids: Array, items: Array, fallback: Array, division_ids: list[int]) -> tuple[Array, Array]:
+    """The records from Wikidata whose item a GeoNames row of another id claims, and the ids of those rows."""
+    strays = np.flatnonzero(fallback & (items != 0))
+    strays = strays[~np.isin(ids[strays], ids[~fallback]) & ~np.isin(ids[strays], division_ids)]
+    claims = np.flatnonzero(~fallback & (items != 0))
+    claimants = _look_up(items[claims], ids[claims], items[strays])
+    return strays[claimants != 0], claimants[claimants != 0]
 
 
 def _look_up(keys: Array, values: Array, wanted: Array) -> Array:

@@ -17,13 +17,15 @@ _PARTITION_BITS = 5
 # Of one spelling of one place's name, only the first of these kinds is kept.
 _PRECEDENCE = np.argsort(
     [
-        *(NameKind.PRIMARY, NameKind.USER, NameKind.ABBREVIATION, NameKind.CODE, NameKind.DEMONYM, NameKind.ALTERNATE),
-        *(NameKind.SHORTENED, NameKind.REDIRECT, NameKind.HATNOTE, NameKind.DISAMBIGUATION),
+        *(NameKind.PRIMARY, NameKind.ABBREVIATION, NameKind.CODE, NameKind.DEMONYM, NameKind.ALTERNATE),
+        *(NameKind.SHORTENED, NameKind.USER, NameKind.REDIRECT, NameKind.HATNOTE, NameKind.DISAMBIGUATION),
     ]
 ).astype(np.uint8)
 
 
-def hashed_names(names: Sequence[str], places: Sequence[int] | int, kinds: Sequence[int]) -> Array:
+def hashed_names(entries: Sequence[tuple[str, int, NameKind]]) -> Array:
+    """From each name's text, place and kind."""
+    names, places, kinds = [e[0] for e in entries], [e[1] for e in entries], [e[2] for e in entries]
     return table(NAME, name_keys(names), places, spelling_keys(names).astype(np.uint16), kinds)
 
 
@@ -78,9 +80,9 @@ def _distinct(names: Array, types: Array, rows_of: Callable[[Array], Array]) -> 
     names = names[wanted]
     rest = names["place"].astype(np.int64) << 24 | names["spelling"].astype(np.int64) << 8 | _PRECEDENCE[names["kind"]]
     names = names[np.lexsort((rest, names["key"]))]
-    # Names from Wikipedia stay beside the others, since retrieval strategies ask for them by kind.
-    wiki_kind = np.where(names["kind"] >= NameKind.REDIRECT, names["kind"], 0)
-    names = names[run_starts(names["key"], names["place"], names["spelling"], wiki_kind)]
+    # The user's names and Wikipedia's stay beside the others, since retrieval asks for them by kind.
+    apart = np.where((names["kind"] >= NameKind.REDIRECT) | (names["kind"] == NameKind.USER), names["kind"], 0)
+    names = names[run_starts(names["key"], names["place"], names["spelling"], apart)]
 
     pair = np.cumsum(run_starts(names["key"], names["place"]))
 

@@ -71,15 +71,21 @@ def is_code(name: str) -> bool:
     return len(name) <= _MAX_CODE_LENGTH and name.isupper() and name.isascii() and name.isalnum()
 
 
+def is_mere_qualifier(name: str) -> bool:
+    return bool(_MERE_QUALIFIERS.fullmatch(name))
+
+
 def shortened(name: str) -> str | None:
     """The name without its type word, if it has one."""
     match = _TYPE_FIRST.fullmatch(name) or _TYPE_LAST.fullmatch(name)
-    return match["name"] if match and not _MERE_QUALIFIERS.fullmatch(match["name"]) else None
+    return match["name"] if match and not is_mere_qualifier(match["name"]) else None
 
 
 def variants(name: str, kind: NameKind) -> list[tuple[str, NameKind]]:
     found = [(name, kind)]
-    if short := shortened(name):
+    # Among alternate names, "Golden State" and the like are nicknames, which mean nothing when cut.
+    is_nickname = kind == NameKind.ALTERNATE and name.endswith(" State")
+    if not is_nickname and (short := shortened(name)):
         found.append((short, NameKind.SHORTENED))
         first = _TYPE_FIRST.fullmatch(name)
         type_word = (first["type"] or first["bare"]).split()[-1] if first else None

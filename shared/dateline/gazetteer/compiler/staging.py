@@ -83,7 +83,7 @@ class Staging:
 
     def add_text(self, names: Iterable[str]) -> tuple[Array, Array]:
         """Stores display names, and gives the start and length of each."""
-        encoded = [name[:MAX_NAME_CHARACTERS].encode(errors="replace") for name in names]
+        encoded = list(map(encoded_name, names))
         starts = starts_of([len(name) for name in encoded]) + self.text.length
         self.text.append(np.frombuffer(b"".join(encoded), np.uint8))
         return starts[:-1], np.diff(starts)
@@ -141,8 +141,7 @@ class Staging:
             spellings.append(entry)
             if kind <= _ALTERNATE and len(name) <= MAX_NAME_CHARACTERS and _may_vary(name):
                 spellings += [(variant, place, its_kind) for variant, its_kind in variants(name, kind)]
-        texts, places, kinds = ([entry[field] for entry in spellings] for field in range(3))
-        self.names.add(hashed_names(texts, places, kinds))  # type: ignore[arg-type]
+        self.names.add(hashed_names(spellings))
 
     def _add_titles(self, records: list[TitleRecord]) -> None:
         for language, group in _by_language(records).items():
@@ -154,8 +153,12 @@ class Staging:
             self.page_names.append_columns(
                 title_keys([record.place for record in group], language),
                 title_keys(names, language),
-                hashed_names(names, 0, [record.kind for record in group]),
+                hashed_names([(record.name, 0, record.kind) for record in group]),
             )
+
+
+def encoded_name(name: str) -> bytes:
+    return name[:MAX_NAME_CHARACTERS].encode(errors="replace")
 
 
 def _may_vary(name: str) -> bool:

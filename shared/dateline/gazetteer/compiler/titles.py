@@ -7,6 +7,7 @@ import numpy as np
 
 from dateline.arrays import Array
 from dateline.gazetteer.compiler.places import PlaceTable
+from dateline.gazetteer.compiler.spellings import is_mere_qualifier, shortened
 from dateline.gazetteer.compiler.spill import run_starts
 from dateline.gazetteer.compiler.staging import Staging
 from dateline.gazetteer.keys import title_keys
@@ -16,8 +17,13 @@ from dateline.text.key_index import KeyIndex
 
 # English Wikipedia calls even the smallest town of these countries "Name, State".
 _NAMED_BY_STATE = ("US", "CA", "AU")
-_LARGE_CITY = 100_000
+# It gives the states of these their bare names, and adds a type word to most others.
+_BARE_STATES = ("US", "CA", "AU", "AT", "BR", "CN", "DE", "ES", "FR", "IN", "IT", "MX", "MY", "NL", "ZA")
+_STATE_TYPES = ("Department", "Governorate", "Oblast", "Prefecture", "Province", "Region", "State")
 _LARGE_STATE = 500_000
+# The shorter a name, the likelier that it has other meanings: the population that a town needs, by its name's length.
+_LARGE_TOWN = {**dict.fromkeys(range(5), 1_000_000), 5: 400_000, 6: 200_000}
+_LARGE_TOWN_OF_LONG_NAME = 100_000
 # A title goes to the largest of its claimants only if that one is so many times larger than the next.
 _DOMINANCE = 8
 
@@ -30,22 +36,33 @@ def index_titles(table: PlaceTable, staging: Staging, countries: Mapping[str, in
     # A town and the division around it often cite the same page, which is about the town.
     types = table.places["type"][rows]
     order = np.lexsort((-table.places["population"][rows], types != PlaceType.CITY, types != PlaceType.COUNTRY))
+    keys, rows = keys[order], rows[order]
     derived = _derived_titles(table, countries)
-    keys, rows = _first_of_each(
-        [keys[order], title_keys(list(derived), "en")], [rows[order], np.fromiter(derived.values(), np.int64)]
+    derived_keys, derived_rows = _first_of_each(
+        [title_keys(list(derived), "en")], [np.fromiter(derived.values(), np.int64)]
     )
+    # GeoNames links some villages to the page of a great namesake abroad.
+    positions = KeyIndex.of(derived_keys).positions(keys)
+    both = np.flatnonzero(positions >= 0)
+    linked, namesakes = table.places[rows[both]], table.places[derived_rows[positions[both]]]
+    is_dwarfed = (linked["population"] * _DOMINANCE < namesakes["population"]) & (linked["type"] == PlaceType.CITY)
+    wrong = both[is_dwarfed & (linked["country"] != namesakes["country"])]
+    keys, rows = _first_of_each([np.delete(keys, wrong), derived_keys], [np.delete(rows, wrong), derived_rows])
 
-    pages = KeyIndex.of(keys)
-    all_keys, all_rows = [keys], [rows]
-    for chunk in staging.page_names.chunks():
-        positions = pages.positions(chunk["page"])
-        chunk, targets = chunk[positions >= 0], rows[positions[positions >= 0]]
-        chunk["name"]["place"] = table.ids[targets]
-        staging.names.add(chunk["name"])
-        is_redirect = chunk["name"]["kind"] == NameKind.REDIRECT
-        all_keys.append(chunk["title"][is_redirect])
-        all_rows.append(targets[is_redirect])
-    keys, rows = _first_of_each(all_keys, all_rows)
+    # Redirects first, since a hatnote may point at one.
+    for wants_redirects in (True, False):
+        pages = KeyIndex.of(keys)
+        all_keys, all_rows = [keys], [rows]
+        for chunk in staging.page_names.chunks():
+            positions = pages.positions(chunk["page"])
+            wanted = (positions >= 0) & ((chunk["name"]["kind"] == NameKind.REDIRECT) == wants_redirects)
+            chunk, targets = chunk[wanted], rows[positions[wanted]]
+            chunk["name"]["place"] = table.ids[targets]
+            staging.names.add(chunk["name"])
+            all_keys.append(chunk["title"])
+            all_rows.append(targets)
+        if wants_redirects:
+            keys, rows = _first_of_each(all_keys, all_rows)
     return {"title_keys": keys, "title_buckets": KeyIndex.of(keys).buckets, "title_ids": table.ids[rows]}
 
 
@@ -63,7 +80,8 @@ def _derived_titles(table: PlaceTable, countries: Mapping[str, int]) -> dict[str
     titles = {}
     for title, claimants in claims.items():
         (size, row, may_win), *rivals = sorted(claimants, reverse=True)
-        if may_win and (not rivals or size > _DOMINANCE * rivals[0][0]):
+        rival_size = next((other for other, rival, _ in rivals if rival != row), -1)
+        if may_win and size > _DOMINANCE * rival_size:
             titles[title] = row
     for title in words("not_place_titles.txt"):
         titles.pop(title, None)
@@ -73,7 +91,10 @@ def _derived_titles(table: PlaceTable, countries: Mapping[str, int]) -> dict[str
 def _claims(table: PlaceTable, countries: Mapping[str, int]) -> Iterator[tuple[str, int, int, bool]]:
     """A title, the size and row of a place that might bear it, and whether that place may win it or only contest it."""
     places, types = table.places, table.places["type"]
-    by_state = table.rows(np.array([countries.get(code, 0) for code in _NAMED_BY_STATE], np.uint32)).tolist()
+    by_state, bare_states = (
+        table.rows(np.array([countries.get(code, 0) for code in codes], np.uint32)).tolist()
+        for codes in (_NAMED_BY_STATE, _BARE_STATES)
+    )
     united_states = by_state[0]
     is_town = (types == PlaceType.CITY) | (types == PlaceType.NEIGHBOURHOOD)
     is_division = (types >= PlaceType.COUNTRY) & (types <= PlaceType.COUNTY)
@@ -93,15 +114,18 @@ def _claims(table: PlaceTable, countries: Mapping[str, int]) -> Iterator[tuple[s
             yield name, 2**62, row, True
             continue
         is_state = place_type == PlaceType.STATE
+        if is_state and country not in by_state and not is_mere_qualifier(stem := shortened(name) or name):
+            yield from ((f"{stem} {type_word}", size, row, True) for type_word in _STATE_TYPES)
         if (name, row) in towns_within:
             continue
         if is_state:
-            yield name, size, row, size >= _LARGE_STATE
+            is_large = size >= _LARGE_STATE and (country in bare_states or " " in name)
         elif place_type == PlaceType.COUNTY:
-            yield name, size, row, size >= _LARGE_STATE and country != united_states and " " in name
+            is_large = size >= _LARGE_STATE and country != united_states and " " in name
         else:
-            is_large = seat == Seat.COUNTRY or (size >= _LARGE_CITY and place_type == PlaceType.CITY)
-            yield name, size, row, is_large and country != united_states
+            is_large = seat == Seat.COUNTRY or size >= _LARGE_TOWN.get(len(name), _LARGE_TOWN_OF_LONG_NAME)
+            is_large = is_large and place_type == PlaceType.CITY and country != united_states
+        yield name, size, row, is_large and not is_mere_qualifier(shortened(name) or name)
         holders = {state} if country == united_states else {country, state, county}
         for holder in {names[holder] for holder in holders - {row} if holder in names}:
             yield f"{name}, {holder}", size, row, True

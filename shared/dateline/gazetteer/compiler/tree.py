@@ -1,11 +1,13 @@
 """Hangs each place in the tree of country, state and county, and fills in what divisions lack."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from dateline.arrays import Array
 from dateline.gazetteer.compiler.places import PlaceTable
+from dateline.gazetteer.compiler.spellings import shortened
 from dateline.gazetteer.compiler.staging import Codes
 from dateline.gazetteer.layout import LEVELS, NO_ROW, PlaceType
 from dateline.geometry import EARTH_RADIUS_KM, unit_vectors
@@ -13,6 +15,7 @@ from dateline.geometry import EARTH_RADIUS_KM, unit_vectors
 _MAX_PARENT_STEPS = 5
 _NEAREST_TOWN_KM = 25.0
 _COORDINATE_DECIMALS = 5
+_NAMES_AT_ONCE = 100_000
 
 
 def link_by_codes(
@@ -70,8 +73,9 @@ def link_by_nearest_town(places: Array, is_eligible: Array) -> None:
     link_by_parents(places, orphans[close], towns[nearest[close]])
 
 
-def fill_divisions(places: Array) -> None:
+def fill_divisions(table: PlaceTable) -> None:
     """A division without a population or a point takes them from its towns, and failing that its parent's point."""
+    places = table.places
     towns = np.flatnonzero((places["type"] == PlaceType.CITY) & ~np.isnan(places["lat"]))
     for level, _ in LEVELS:
         members = towns[places[level][towns] != NO_ROW]
@@ -83,12 +87,30 @@ def fill_divisions(places: Array) -> None:
         members = members[np.isnan(places["lat"][divisions])[groups]]
         divisions, groups = np.unique(places[level][members], return_inverse=True)
         places["lat"][divisions], places["lon"][divisions] = _centres(_vectors(places, members), groups, len(divisions))
+    _locate_by_namesake(table, towns)
     for level, _ in reversed(LEVELS):
         lost = np.flatnonzero(np.isnan(places["lat"]) & (places[level] != NO_ROW))
         for axis in ("lat", "lon"):
             places[axis][lost] = places[axis][places[level][lost]]
     for axis in ("lat", "lon"):
         places[axis][np.isnan(places[axis])] = 0
+
+
+def _locate_by_namesake(table: PlaceTable, towns: Array) -> None:
+    """No town may carry a county's code. If just one in its state has its name, the county is there."""
+    places = table.places
+    counties = np.flatnonzero(np.isnan(places["lat"]) & (places["type"] == PlaceType.COUNTY))
+    names = (shortened(name) or name for name in table.names(counties))
+    wanted = dict(zip(zip(names, places["admin1"][counties].tolist(), strict=True), counties.tolist(), strict=True))
+    towns = towns[np.isin(places["admin1"][towns], places["admin1"][counties]) & (places["admin2"][towns] == NO_ROW)]
+    namesakes = defaultdict(list)
+    for chunk in np.array_split(towns, len(towns) // _NAMES_AT_ONCE + 1):
+        for town, name, state in zip(chunk.tolist(), table.names(chunk), places["admin1"][chunk].tolist(), strict=True):
+            if (name, state) in wanted:
+                namesakes[wanted[name, state]].append(town)
+    for county, (town, *others) in namesakes.items():
+        if not others:
+            places["lat"][county], places["lon"][county] = places["lat"][town], places["lon"][town]
 
 
 def _centres(vectors: Array, groups: Array, count: int) -> tuple[Array, Array]:

@@ -42,19 +42,22 @@ def records(areas: Sequence[tuple[str, ...]], known_divisions: Set[tuple[str, ..
 
 def _countries(used: Set[tuple[str, ...]]) -> Iterator[Record]:
     translations = [Locale(language).territories for language in _LANGUAGES.split()]
-    for code, (record, alpha3, capital) in packages.countries().items():
+    for code, (record, alpha3, capital, official_name) in packages.countries().items():
         if (code,) in used:
             yield record
         yield NameRecord(record.id, record.name, NameKind.PRIMARY, display=True)
         yield from (NameRecord(record.id, name, NameKind.CODE) for name in (code, alpha3))
         yield from (NameRecord(record.id, names[code]) for names in translations if code in names)
+        yield NameRecord(record.id, official_name)
         yield CapitalRecord(record.id, capital)
 
 
-def _division_names(division: packages.Division) -> Iterator[NameRecord]:
+def _division_names(division: packages.Division) -> Iterator[Record]:
     record = division.record
     short = shortened(record.name)
     yield from (NameRecord(record.id, name) for name in (record.name, *record.alternates) if name != short)
+    if division.has_english_name and short:
+        yield TitleRecord(record.id, record.name)
     if record.country in _POSTAL_CODE_COUNTRIES and division.iso_code:
         yield NameRecord(record.id, division.iso_code.partition("-")[2], NameKind.CODE)
     type_word = division.type_word.rpartition(" ")[2].title()

@@ -1,22 +1,14 @@
 """GeoNames' own files. Each is known by its rows, since US.zip may hold either places or alternate names."""
 
-import lzma
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from io import TextIOWrapper
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any
 from urllib.parse import unquote
 
-from fsspec.compression import compr
-from fsspec.utils import infer_compression
-from tqdm import tqdm
-
-from dateline.errors import DatelineError
 from dateline.gazetteer.layout import NameKind
 from dateline.gazetteer.records import (
+    MAX_POPULATION,
     WIKIDATA_IDS,
     CapitalRecord,
     FactRecord,
@@ -25,72 +17,57 @@ from dateline.gazetteer.records import (
     Record,
     TitleRecord,
 )
+from dateline.sources.compression import Member, Progress, members
+from dateline.sources.decoding import line_blocks, text_blocks
+from dateline.sources.options import OnError, at_line
 
-MAX_LINE_CHARACTERS = 100_000
-_MAX_POPULATION = 10**11
 # The other files of GeoNames' download folder, and what file managers leave in archives.
 PASSED_OVER = re.compile(
-    r"readme|featureCodes|timeZones|iso-languagecodes|userTags|adminCode5|shapes_|\.|"
+    r"readme|featureCodes|timeZones|iso-languagecodes|userTags|adminCode5|shapes_|"
     r"(alternateNames)?(deletes|modifications)-",
     re.IGNORECASE,
 )
+_HEADER = re.compile(r"(geoname|alternateName)_?id\t", re.IGNORECASE)
+_LAYOUT_WITHIN_LINES = 10
 _WIKIPEDIA_LINK = re.compile(r"https?://([a-z-]+)\.(?:m\.)?wikipedia\.org/wiki/([^#?]+)")
 _NOT_NAMES = {"post", "unlc", "fr_1793", "phon", "piny", "geoid", "uicn", "nuts", "lauc"}
 _CODE_LANGUAGES = {"iata", "icao", "faac", "tcid"}
 _ALTERNATE = NameKind.ALTERNATE
-_PROGRESS_LINES = 20_000
 
-OnError = Callable[[DatelineError], None]
 _RowReader = Callable[[list[str]], Iterable[Record]]
 
 
-def geonames_records(path: Path, on_error: OnError) -> Iterator[Record]:
+def geonames_records(path: Path, progress: Progress | None, on_error: OnError) -> Iterator[Record]:
     """A bad row, or a file of no known kind, goes to `on_error`. A file that breaks off is an error."""
-    size = path.stat().st_size
-    with (
-        path.open("rb") as raw,
-        tqdm(desc=path.name, total=size, unit="B", unit_scale=True, disable=None, leave=False) as progress,
-    ):
-        try:
-            for name, stream in _members(path, raw):
-                with TextIOWrapper(stream, encoding="utf-8-sig") as text:
-                    yield from _records(name, text, on_error, lambda: progress.update(raw.tell() - progress.n))
-        except UnicodeError:
-            raise DatelineError(f"{path} is not UTF-8 text, as GeoNames' files are") from None
-        except (EOFError, OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
-            raise DatelineError(f"{path} is damaged or incomplete ({error}); download it again") from None
+    for member in members(path, progress=progress):
+        if not PASSED_OVER.match(Path(member.name).name):
+            yield from _records(member, on_error)
 
 
-def _members(path: Path, raw: IO[bytes]) -> Iterator[tuple[str, Any]]:
-    if path.suffix.lower() != ".zip":
-        yield str(path), compr[infer_compression(path.name)](raw, mode="rb")
-        return
-    with zipfile.ZipFile(raw) as archive:
-        for member in archive.infolist():
-            if not member.is_dir() and not PASSED_OVER.match(Path(member.filename).name):
-                yield f"{path}:{member.filename}", archive.open(member)
-
-
-def _records(name: str, text: IO[str], on_error: OnError, advance: Callable[[], object]) -> Iterator[Record]:
+def _records(member: Member, on_error: OnError) -> Iterator[Record]:
     read_row = None
-    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS), ""), 1):
-        if not number % _PROGRESS_LINES:
-            advance()
-        if len(line) == MAX_LINE_CHARACTERS:
-            raise DatelineError(f"{name}, line {number}: longer than {MAX_LINE_CHARACTERS:,} characters")
+    unplaced = []
+    for number, line in enumerate(chain.from_iterable(line_blocks(text_blocks(member))), 1):
         if line[0] == "#" or line.isspace():
             continue
-        cells = line.rstrip("\n").split("\t")
         if read_row is None:
-            if cells[0].lower() in ("geonameid", "alternatenameid"):
+            if _HEADER.match(line):
                 continue
             if (read_row := _reader_of(line)) is None:
-                on_error(DatelineError(f"{name} is not a GeoNames file: line {number} fits none of their layouts"))
-                return
+                unplaced.append(number)
+                if len(unplaced) < _LAYOUT_WITHIN_LINES:
+                    continue
+                break
+            for earlier in unplaced:
+                on_error(at_line(member.name, earlier, "not a row like the others"))
         try:
-            yield from read_row(cells)
+            yield from read_row(line.rstrip("\r\n").split("\t"))
         except ValueError as error:
-            on_error(DatelineError(f"{name}, line {number}: {error}"))
+            on_error(at_line(member.name, number, str(error)))
+    if read_row is None and unplaced:
+        on_error(
+            at_line(member.name, unplaced[0], "not a GeoNames file: its tab-separated columns fit no known layout")
+        )
 
 
 def _reader_of(line: str) -> _RowReader | None:
@@ -101,9 +78,7 @@ def _reader_of(line: str) -> _RowReader | None:
         (r"[A-Z]{2}\.[^\t]+(\t[^\t]*){2}\t\d+", _division),
         (r"[A-Z]{2}\t[A-Z]{3}(\t[^\t]*){15,}", _country),
     ]
-    return next((reader for layout, reader in layouts if re.fullmatch(layout, line.rstrip())), None) or (
-        _place if re.match(layouts[0][0], line) else None
-    )
+    return next((reader for layout, reader in layouts if re.fullmatch(layout, line.rstrip("\r\n "))), None)
 
 
 def _place(cells: list[str]) -> Iterable[Record]:
@@ -111,7 +86,7 @@ def _place(cells: list[str]) -> Iterable[Record]:
     lat, lon, population = float(cells[4]), float(cells[5]), int(cells[14] or 0)
     if not (-90 <= lat <= 90 and -180 <= lon <= 180):
         raise ValueError(f"{cells[4]}, {cells[5]} is not a latitude and longitude")
-    if population > _MAX_POPULATION:
+    if population > MAX_POPULATION:
         raise ValueError(f"{population} is not a population")
     name = cells[1].strip() or cells[2].strip()
     if not name:
@@ -166,7 +141,7 @@ def _division(cells: list[str]) -> Iterable[Record]:
 
 def _country(cells: list[str]) -> Iterable[Record]:
     _require(cells, 17)
-    place, population = _id(cells[16]), min(max(int(cells[7] or 0), 0), _MAX_POPULATION)
+    place, population = _id(cells[16]), min(max(int(cells[7] or 0), 0), MAX_POPULATION)
     return (
         PlaceRecord(place, cells[4].strip(), None, None, "A", "PCL", cells[0], population=population, fallback=True),
         CapitalRecord(place, cells[5]),
