@@ -1,5 +1,5 @@
 import itertools
-import multiprocessing
+import multiprocessing.connection
 import operator
 import os
 import signal
@@ -86,3 +86,12 @@ def test_closing_does_not_wait_for_a_long_batch():
     next(results)
     results.close()
     assert not multiprocessing.active_children()
+
+
+def test_closing_also_ends_a_pool_that_supplies_the_input():
+    inner = ordered_map(partial(str, "while endless: pass"), exec, [{"endless": False}, {"endless": True}], 2)
+    results = ordered_map(int, operator.eq, inner, 2)
+    next(results)
+    results.close()
+    for worker in multiprocessing.active_children():
+        assert multiprocessing.connection.wait([worker.sentinel], 120)

@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 _BATCHES_PER_WORKER = 3
 
 _worker: dict[str, Any] = {}
+_feeder = threading.local()
 
 
 def all_cores() -> int:
@@ -50,7 +51,12 @@ def ordered_map(
     room = threading.Semaphore(workers * _BATCHES_PER_WORKER)
     pending: SimpleQueue[Future[Result] | BaseException | None] = SimpleQueue()
 
+    # The input may come from a pool of its own, which must end with this one, or the program could not exit.
+    pipes = [wanting]
+    getattr(_feeder, "pipes", []).append(wanting)
+
     def feed() -> None:
+        _feeder.pipes = pipes
         # Workers inherit this mask, so Ctrl-C reaches only the parent, even while they start.
         if hasattr(signal, "pthread_sigmask"):
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
@@ -74,7 +80,8 @@ def ordered_map(
     except BrokenProcessPool:
         raise DatelineError("a worker process died, perhaps for lack of memory; try fewer --workers") from None
     finally:
-        wanting.close()
+        for pipe in pipes:
+            pipe.close()
         pool.shutdown(cancel_futures=True)
         wanted.close()
         room.release()  # The feeder's next submission fails, which ends it.

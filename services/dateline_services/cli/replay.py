@@ -42,8 +42,7 @@ def replay(
     restart: bool,
 ) -> None:
     """Send MediaWiki dumps, or other files of documents, to Kafka. After an interruption the same command resumes."""
-    import platformdirs
-
+    from dateline.gazetteer import cache_folder
     from dateline.parallel import all_cores
     from dateline_services.kafka.cluster import Cluster
     from dateline_services.kafka.sender import DocumentProducer
@@ -56,7 +55,7 @@ def replay(
         raise click.UsageError("--since must be before --until")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     files = list_files(inputs.paths, lambda error: None)
-    state = state or platformdirs.user_cache_path("dateline")
+    state = state or cache_folder()
     left_out: Counter[str] = Counter()
     with DocumentProducer(kafka) as producer:
         choices = (inputs.options, since, until, speed is None, Cluster(kafka).topic_id(kafka.documents))

@@ -7,7 +7,7 @@ from aiohttp import web
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dateline.errors import DatelineError, DocumentError
+from dateline.errors import DatelineError
 from dateline_services.ingest.wikimedia.settings import WikiSettings, wiki_host
 from dateline_services.ingest.wikimedia.stream import MAX_EVENT_BYTES, server_sent_events
 
@@ -144,22 +144,6 @@ def test_one_revision_that_breaks_the_api_is_reported_and_holds_up_no_other(wiki
     del pages[2]
     wikimedia.run(lambda: wikimedia.until(lambda: "no text for revision 2" in caplog.text), pause=0.001)
     assert wikimedia.network() == pages
-
-
-def test_kafka_is_waited_for_and_a_document_that_it_refuses_is_reported(wikimedia, caplog):
-    outage = [DatelineError("no broker")] * 2
-
-    async def send(documents):
-        if outage:
-            raise outage.pop()
-        if any(document.text == "Page 2." for document in documents):
-            raise DocumentError("too large")
-        await wikimedia.send(documents)
-
-    edit_pages(wikimedia, 3)
-    wikimedia.run(send=send)
-    assert set(wikimedia.network()) == {1, 3}
-    assert "en.wikipedia.org:2 cannot be sent" in caplog.text
 
 
 @given(st.lists(st.integers(0, 80), max_size=8), st.sampled_from([b"\n", b"\r\n"]))

@@ -148,3 +148,15 @@ def test_the_real_dumps_are_read_without_error(shared):
     english = {document.title: document for name in by_file if "shortened" in name for document in by_file[name]}
     assert english["Alabama"].text.startswith("Alabama is a state located in the southeastern region")
     assert not {"Alien", "AccessibleComputing", "List of Atlas Shrugged characters"} & english.keys()
+
+
+def test_scratch_files_are_cleared_also_those_of_a_killed_run(read, tmp_path, monkeypatch):
+    monkeypatch.setattr(dumps, "cache_folder", lambda: tmp_path)
+    (tmp_path / "dumps/run-killed").mkdir(parents=True)
+    (tmp_path / "other.xml").write_text(HISTORY)
+    unfinished = read_documents([tmp_path / "other.xml"])
+    documents = [next(unfinished)]
+    assert read(HISTORY)
+    assert len(list(tmp_path.glob("dumps/run-*"))) == 1
+    assert outline([*documents, *unfinished]) == [10, -11, 12, 20, -21]
+    assert not list(tmp_path.glob("dumps/run-*"))

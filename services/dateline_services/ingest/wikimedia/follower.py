@@ -9,11 +9,9 @@ from pathlib import Path
 
 import aiohttp
 
-from dateline.errors import DatelineError, DocumentError
 from dateline.events.document import Document
 from dateline_services.ingest.wikimedia import metrics
 from dateline_services.ingest.wikimedia.api import ActionApi
-from dateline_services.ingest.wikimedia.backoff import Backoff
 from dateline_services.ingest.wikimedia.changes import Change
 from dateline_services.ingest.wikimedia.documents import DocumentMaker
 from dateline_services.ingest.wikimedia.settings import WikiSettings
@@ -67,26 +65,9 @@ class _Follower:
             changes = [self._waiting.get_nowait() for _ in range(self._waiting.qsize())]
             position = self._position
             async for documents in maker.documents(changes):
-                await self._deliver(documents)
+                await self._send(documents)
             self._state.commit(position)
             metrics.DELAY.set((datetime.now(UTC) - position.time).total_seconds())
-
-    async def _deliver(self, documents: list[Document]) -> None:
-        backoff = Backoff("Kafka", self._settings.pause)
-        while True:
-            try:
-                await self._send(documents)
-            except DocumentError as error:
-                if len(documents) == 1:
-                    metrics.LOST.inc()
-                    log.error("%s cannot be sent: %s", documents[0].id, error)
-                else:
-                    for document in documents:
-                        await self._deliver([document])
-            except DatelineError as error:
-                await backoff.wait(error)
-                continue
-            return
 
     def _report_gap(self, start: datetime, end: datetime) -> None:
         metrics.GAPS.inc()

@@ -1,21 +1,23 @@
 """MediaWiki XML dumps as documents: every part is unpacked first, and then its pages are scanned in batches."""
 
 import hashlib
+import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
-import platformdirs
+from filelock import FileLock
 from tqdm import tqdm
 
 from dateline.errors import DocumentError
 from dateline.events.document import Document
+from dateline.gazetteer import cache_folder
 from dateline.parallel import ordered_map
 from dateline.sources.wiki.options import DumpOptions, Part
 from dateline.sources.wiki.pages import Revision, follow_redirects, link_targets, page_document
@@ -35,19 +37,33 @@ def read_dumps(
     parts: Sequence[Part], options: DumpOptions, on_error: Callable[[DocumentError], None]
 ) -> Iterator[Document]:
     """The documents of all the parts, in order, with their links led through the redirects of all the parts."""
-    # Not the system's temporary folder, which is often held in memory.
-    cache = partial(platformdirs.user_cache_dir, "dateline", ensure_exists=True)
-    with nullcontext(options.scratch) if options.scratch else TemporaryDirectory(prefix="dump-", dir=cache()) as folder:
-        scratch = Path(folder)
+    with nullcontext(options.scratch) if options.scratch else _temporary_folder() as scratch:
         unpacked = [Unpacked(scratch / _folder_name(part, number, options)) for number, part in enumerate(parts)]
         _unpack_all(list(zip(parts, unpacked, strict=True)), options)
         summaries = [files.read_summary() for files in unpacked]
         for part, summary in zip(parts, summaries, strict=True):
             for error in summary.errors:
                 on_error(DocumentError(f"{part.name}: {error}"))
-        database = _index_redirects(scratch / "redirects.sqlite", unpacked, summaries)
+        database = _index_redirects(scratch / "redirects.sqlite", unpacked, summaries, options.progress)
         documents = _scan_all(database, unpacked, summaries, options)
         yield from _without_idle_deletions(documents) if options.purpose == "read" else documents
+
+
+@contextmanager
+def _temporary_folder() -> Iterator[Path]:
+    """In the cache, for the system's temporary folder is often held in memory. Clears what killed runs have left."""
+    parent = cache_folder() / "dumps"
+    parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        with FileLock(parent / "lock"):
+            for left in parent.glob("run-*"):
+                with suppress(OSError), FileLock(left / "lock", timeout=0):
+                    shutil.rmtree(left)
+            folder = Path(
+                stack.enter_context(TemporaryDirectory(prefix="run-", dir=parent, ignore_cleanup_errors=True))
+            )
+            stack.enter_context(FileLock(folder / "lock", thread_local=False))
+        yield folder
 
 
 def _folder_name(part: Part, number: int, options: DumpOptions) -> str:
@@ -79,12 +95,13 @@ def _unpack_all(jobs: list[tuple[Part, Unpacked]], options: DumpOptions) -> None
         display.join()
 
 
-def _index_redirects(path: Path, unpacked: list[Unpacked], summaries: list[Summary]) -> Path:
+def _index_redirects(path: Path, unpacked: list[Unpacked], summaries: list[Summary], progress: bool) -> Path:
     path.unlink(missing_ok=True)
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536")
         redirects = Redirects(database)
-        for files, summary in zip(unpacked, summaries, strict=True):
+        parts = list(zip(unpacked, summaries, strict=True))
+        for files, summary in tqdm(parts, "Indexing redirects", unit=" parts", delay=1, disable=not progress):
             if summary.site:
                 redirects.add(summary.site.host, files.read_redirects())
     return path
