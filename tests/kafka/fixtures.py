@@ -6,11 +6,12 @@ import uuid
 import pytest
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
 
+from benchmarks.faults.workers import Worker, wait_until
 from dateline_services.kafka.cluster import Cluster
 from dateline_services.kafka.settings import KafkaSettings
 from dateline_services.local.broker import Broker
 from dateline_services.local.processes import ProcessGroup, free_port
-from tests.kafka.driving import PLAIN_WORKER, Worker, wait_until
+from tests.kafka.driving import PLAIN_WORKER
 
 
 @pytest.fixture(scope="session")

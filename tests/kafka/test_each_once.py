@@ -8,9 +8,10 @@ import pytest
 from confluent_kafka import Producer, TopicPartition
 from confluent_kafka.admin import NewTopic
 
+from benchmarks.faults.workers import http_get, metric, wait_until
 from dateline.events.document import CURRENT_REVISION, MAX_DOCUMENT_BYTES
 from dateline_services.kafka.cluster import Cluster
-from tests.kafka.driving import dateline, everything, http_get, ids, metric, numbered, outcome, send, wait_until
+from tests.kafka.driving import dateline, everything, ids, numbered, outcome, send
 
 pytestmark = pytest.mark.kafka
 

@@ -9,11 +9,12 @@ import trustme
 from aiokafka import AIOKafkaProducer
 from cryptography.hazmat.primitives import serialization
 
+from benchmarks.faults.workers import http_get
 from dateline.errors import DatelineError
 from dateline_services.kafka.settings import KafkaSettings
 from dateline_services.local.broker import Broker
 from dateline_services.local.processes import ProcessGroup, free_port
-from tests.kafka.driving import dateline, http_get, ids
+from tests.kafka.driving import dateline, ids
 
 PASSWORD = "correct-horse-battery"
 

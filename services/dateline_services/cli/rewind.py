@@ -4,21 +4,18 @@ from datetime import UTC, datetime, timedelta
 import click
 
 from dateline_services.cli.connecting import kafka_options
+from dateline_services.cli.times import as_time
 from dateline_services.kafka.settings import KafkaSettings
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 
 
-def _moment(context: click.Context, parameter: click.Parameter, text: str) -> datetime:
+def _moment(context: click.Context, parameter: click.Parameter, text: str) -> datetime | None:
     if text == "beginning":
         return datetime.fromtimestamp(0, UTC)
-    try:
-        if age := re.fullmatch(r"(\d+)([smhd])", text):
-            return datetime.now(UTC) - timedelta(**{_UNITS[age[2]]: int(age[1])})
-        moment = datetime.fromisoformat(text)
-    except (ValueError, OverflowError):
-        raise click.BadParameter(f"{text!r} is not `beginning`, an age such as 90m, or 2026-03-01T08:00Z") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    if age := re.fullmatch(r"(\d{1,5})([smhd])", text):
+        return datetime.now(UTC) - timedelta(**{_UNITS[age[2]]: int(age[1])})
+    return as_time(context, parameter, text)
 
 
 @click.command()
