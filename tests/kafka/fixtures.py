@@ -7,6 +7,7 @@ import pytest
 from confluent_kafka import OFFSET_BEGINNING, Consumer, TopicPartition
 
 from benchmarks.faults.workers import Worker, wait_until
+from benchmarks.streaming_stack import Up
 from dateline_services.kafka.cluster import Cluster
 from dateline_services.kafka.settings import KafkaSettings
 from dateline_services.local.broker import Broker
@@ -62,3 +63,10 @@ def start(tmp_path):
         yield start
     for log in tmp_path.glob("*.log"):
         print(log.name, log.read_text(), sep="\n")
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    """A running `dateline up`."""
+    with Up(tmp_path_factory.mktemp("up")) as up:
+        yield up

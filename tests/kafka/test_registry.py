@@ -1,14 +1,11 @@
-"""Confluent's own serializers and client, against its mock registry behind a small HTTP front."""
+"""Confluent's own serializers and client, against its mock registry."""
 
 import dataclasses
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from confluent_kafka.schema_registry import Schema, SchemaRegistryClient
+from confluent_kafka.schema_registry import SchemaRegistryClient
 from confluent_kafka.schema_registry.avro import AvroDeserializer, AvroSerializer
-from confluent_kafka.schema_registry.error import SchemaRegistryError
 from confluent_kafka.serialization import MessageField, SerializationContext
 
 from dateline_services.kafka.codec import Codec
@@ -16,35 +13,15 @@ from dateline_services.kafka.errors import UnavailableError
 from dateline_services.kafka.settings import KafkaSettings
 from dateline_services.local.processes import free_port
 from tests.kafka.driving import dateline, ids, outcome, send
+from tests.kafka.mock_registry import mock_registry
 
 ARTICLE = {"type": "record", "name": "Article", "fields": [{"name": "text", "type": "string"}]}
 
 
-class Front(BaseHTTPRequestHandler):
-    def do_POST(self):
-        text = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["schema"]
-        self.answer(200, {"id": self.server.mock.register_schema(self.path.split("/")[2], Schema(text, "AVRO"))})
-
-    def do_GET(self):
-        try:
-            number = int(self.path.partition("?")[0].removeprefix("/schemas/ids/"))
-            self.answer(200, {"schema": self.server.mock.get_schema(number).schema_str})
-        except (SchemaRegistryError, ValueError):
-            self.answer(404, {"error_code": 40403, "message": "Schema not found"})
-
-    def answer(self, status, body):
-        self.send_response(status)
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-
 @pytest.fixture
 def registry():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Front) as server:
-        server.mock = SchemaRegistryClient.new_client({"url": "mock://"})
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with mock_registry() as url:
+        yield url
 
 
 @pytest.mark.kafka

@@ -11,8 +11,10 @@ from dateline_services.kafka.settings import KafkaSettings
 @kafka_options
 def publish(inputs: Inputs, kafka: KafkaSettings) -> None:
     """Send documents to Kafka, from files or standard input."""
+    from dateline.parallel import all_cores
     from dateline_services.kafka.sender import DocumentProducer
 
+    inputs.for_dumps("send", all_cores())
     with DocumentProducer(kafka) as producer:
         for document in inputs:
             try:
