@@ -16,6 +16,9 @@ from dateline.text.keys import name_keys
 DOCUMENT = np.dtype([("key", "<u8"), ("revision", "<i8"), ("publisher", "<u8"), ("subject", "<u8"), ("count", "<i8")])
 SIGHTING = np.dtype([("sentence", "<i4"), ("place", "<u4"), ("text", "<u8")])
 
+# A document with more contributes nothing, since its contribution must fit a Kafka message.
+MAX_SIGHTINGS = 2**21
+
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
@@ -31,6 +34,7 @@ class Contributions(NamedTuple):
         documents["key"] = [_key(document.id) for document in tagged]
         documents["revision"] = [document.revision for document in tagged]
         documents["count"] = [0 if document.deleted else len(document.sightings) for document in tagged]
+        documents["count"][documents["count"] > MAX_SIGHTINGS] = 0
         positions = np.flatnonzero(documents["count"])
         sighted = [tagged[position] for position in positions.tolist()]
         documents["publisher"][positions] = [publisher_key(document.source) for document in sighted]
@@ -38,7 +42,8 @@ class Contributions(NamedTuple):
         flat = [sighting for document in sighted for sighting in document.sightings]
         sightings = np.empty(len(flat), SIGHTING)
         sightings["sentence"] = [sighting.sentence for sighting in flat]
-        sightings["place"] = [sighting.geonames_id for sighting in flat]
+        # Any `long` that an event may hold wraps around here, rather than stop the stream.
+        sightings["place"] = np.array([sighting.geonames_id for sighting in flat], np.int64)
         sightings["text"] = name_keys([sighting.text for sighting in flat])
         return cls(documents, sightings)
 

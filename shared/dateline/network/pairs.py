@@ -13,6 +13,9 @@ from dateline.network.tables import LOW_BITS, SQUARED_WEIGHTS, TOTALS
 # The first limit counts a place once a sentence and bounds the work. The second counts all and bounds the weight.
 MAX_DISTINCT_PAIRS = 2**23
 MAX_PAIRS = 2**26
+TOO_DENSE = (
+    f"adds no edges: it has over {MAX_DISTINCT_PAIRS:,} pairs of places near each other, or {MAX_PAIRS:,} with repeats"
+)
 _REACH = len(SQUARED_WEIGHTS) - 1
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from dateline.arrays import Array, starts_of
 from dateline.errors import FormatError
 from dateline.events.tagged import TaggedDocument
-from dateline.network import tables
+from dateline.network import equations, tables
 from dateline.network.contributions import Contributions, publisher_key, ranges
 from dateline.network.layers import Layers
+from dateline.network.runs import total
 from dateline.network.snapshots import SnapshotStore
 from dateline.network.state import State
 
@@ -58,6 +59,11 @@ class Network:
         runs = self.layers.runs + other.layers.runs
         return Network(State(Layers(runs), fingerprint=(self._fingerprint + other._fingerprint) % 2**64))
 
+    def places(self) -> Array:
+        """The ids of the places that have an edge, ascending."""
+        columns = np.sort(total(self.layers.between(tables.TOTALS, tables.TOTALS + 1).runs).columns, kind="stable")
+        return np.asarray(columns[np.diff(columns, prepend=0) != 0])
+
     def sums(self, v: Array, w: Array) -> Array:
         """S[v,w], pair by pair."""
         return self.layers.get(np.minimum(v, w), np.maximum(v, w))[:, 0] / tables.SCALE
@@ -68,12 +74,12 @@ class Network:
         return tables.joined_totals(parts[:, 0], parts[:, 1])
 
     def dicos(self, v: Array, w: Array) -> Array:
-        """The cosine that the text of Spitz et al. defines in section 3.1, pair by pair."""
+        """S[v,w] / sqrt(S[v] S[w]), pair by pair."""
         result = self.sums(v, w)
         tied = result.nonzero()[0]
         if len(tied):
             totals = self.totals(np.concatenate((np.asarray(v)[tied], np.asarray(w)[tied])))
-            result[tied] /= np.sqrt(totals[: len(tied)] * totals[len(tied) :])
+            result[tied] = equations.dicos(result[tied], totals[: len(tied)], totals[len(tied) :])
         return result
 
     def ties(self, v: Array, w: Array) -> Array:

@@ -81,16 +81,16 @@ class SnapshotStore:
     def save(self, state: State, progress: dict[str, Any] | None = None, *, with_ledger: bool = True) -> Snapshot:
         """Write what is new in the state. The snapshot's own state has the same sums and holds none in memory."""
         self.folder.local.mkdir(parents=True, exist_ok=True)
-        before = set(self._open)
+        written: list[str] = []
         try:
-            state = State(self._store(state.sums), self._store(state.ledger), state.fingerprint)
+            state = State(self._store(state.sums, written), self._store(state.ledger, written), state.fingerprint)
             sums, ledger = ([run.file for run in layers.runs if run.file] for layers in (state.sums, state.ledger))
             manifest = Manifest(
                 time.time(), f"{state.fingerprint:016x}", sums, ledger if with_ledger else None, progress or {}
             )
             name = self._draft(manifest)
         except OSError:
-            for file in set(self._open) - before:
+            for file in written:
                 self.folder.remove(file)
             raise
         self.folder.publish(name)
@@ -162,19 +162,27 @@ class SnapshotStore:
                 raise
         return run
 
-    def _store(self, layers: Layers) -> Layers:
+    def _store(self, layers: Layers, written: list[str]) -> Layers:
         # Runs from elsewhere, and runs whose files are gone, are written again from memory.
         present = set(self.folder.names())
         held = next((n for n, run in enumerate(layers.runs) if run.file not in present), None)
         if held is None:
             return layers
         kept = unmerged_count(layers.runs, held)
+        # Damage must not be copied under a new checksum. Loading again will refuse it, so this is no FormatError.
+        for file in present.intersection(run.file for run in layers.runs[kept:]):
+            try:
+                read_run(self.folder.fetch(file))
+            except FormatError as error:
+                self._open.pop(file, None)
+                raise OSError(str(error)) from None
         run = write_run(Layers(layers.runs[kept:]).pieces(), self.folder.local)
         assert run.file
         if not len(run):
             (self.folder.local / run.file).unlink()
             return Layers(layers.runs[:kept])
         self._open[run.file] = run
+        written.append(run.file)
         self.folder.publish(run.file)
         return Layers((*layers.runs[:kept], run))
 
