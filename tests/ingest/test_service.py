@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import partial
 from http.client import HTTPConnection
@@ -108,6 +109,20 @@ def test_posted_documents_reach_kafka_and_bad_ones_are_named(kafka, start, read_
     documents = documents_in(kafka, read_topic, 2005)
     assert (documents["one"].metadata, documents[prose].text) == ({"desk": "city"}, "Floods in Tromsø")
     assert documents["large"].text == largest
+
+
+@pytest.mark.kafka
+def test_the_answer_waits_for_the_broker(broker, kafka, start, read_topic):
+    with start(kafka) as service, ThreadPoolExecutor() as threads:
+        service.wait_for("/ready")
+        broker.process.send_signal(signal.SIGSTOP)
+        try:
+            answer = threads.submit(service.post, '{"id": "a", "text": "Oslo"}')
+            assert not wait([answer], timeout=1).done
+        finally:
+            broker.process.send_signal(signal.SIGCONT)
+        assert answer.result()[0] == 200
+    assert list(documents_in(kafka, read_topic, 1)) == ["a"]
 
 
 def test_without_kafka_a_post_is_not_accepted(start):

@@ -10,7 +10,8 @@ import py7zr
 import pytest
 
 from dateline.sources import read_documents
-from dateline.sources.compression import FREE_BYTES, open_file, zstd_module
+from dateline.sources.compression import open_file, zstd_module
+from dateline.sources.expansion import FREE_BYTES
 from dateline.sources.options import FileError
 
 LINES = b"".join(b'{"id": %d, "text": "Oslo"}\n' % number for number in range(5000))
@@ -68,6 +69,12 @@ def test_a_bomb_is_refused(tmp_path, kind):
         stream.read()
 
 
+def test_a_bomb_of_small_records_is_refused_before_most_are_read(read):
+    documents, (error,) = read("a.gz", bz2.compress(b'{"text": "a"}\n' * 100_000) * 30)
+    assert "decompression bomb" in error
+    assert len(documents) < 100_000
+
+
 def test_packing_within_packing_has_a_limit(read):
     packed = LINES
     for _ in range(4):
@@ -77,7 +84,7 @@ def test_packing_within_packing_has_a_limit(read):
 
 @pytest.mark.parametrize("pack", [zipped, seven_zipped, tarred])
 def test_each_file_of_an_archive_is_read_as_its_own_format(read, pack):
-    files = {"a.csv": b"text\nOslo\n", "b.png": b"\x89PNG\0", "__MACOSX/._a.csv": b"\0", "e": b"", "c/d.txt": b"Bern"}
+    files = {"a.csv": b"text\nOslo\n", "b.png": b"PNG\0\0", "__MACOSX/._a.csv": b"\0", "e": b"", "c/d.txt": b"Bern"}
     documents, (error,) = read("all", pack(files))
     assert [document.text for document in documents] == ["Oslo", "Bern"]
     assert error.startswith("all/b.png: not text")

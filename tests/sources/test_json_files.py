@@ -85,7 +85,7 @@ def test_the_text_and_id_fields_can_be_named(read):
     ],
     ids=["array", "indented", "as jq prints", "envelope", "envelope on one line"],
 )
-@pytest.mark.parametrize("name", ["a.json", "unnamed"])
+@pytest.mark.parametrize("name", ["a.json", "misnamed.jsonl", "unnamed"])
 def test_json_in_its_usual_shapes(read, name, content):
     documents, errors = read(name, content)
     assert (plain(documents), errors) == (RECORDS, [])

@@ -56,7 +56,7 @@ def test_a_missing_text_column_names_the_columns_and_the_option(read):
     assert document == Document(id="1", text="Oslo")
 
 
-@pytest.mark.parametrize("row", ['2,"never closed,x', "2,Paris, Texas,x", '2,"a "quote" inside",x'])
+@pytest.mark.parametrize("row", ["2", '2,"never closed,x', "2,Paris, Texas,x", '2,"a "quote" inside",x'])
 def test_a_bad_row_is_reported_by_line_and_swallows_no_other(read, row):
     documents, (error,) = read("a.csv", f'id,text,desk\n1,"two\nlines",x\n{row}\n3,Oslo,x\n4,"Bern",x\n')
     assert [document.id for document in documents] == ["1", "3", "4"]

@@ -8,8 +8,9 @@ from dataclasses import replace
 from aiohttp import web
 
 from dateline.errors import DocumentError
-from dateline.sources.compression import REQUEST, BombError, unpack
+from dateline.sources.compression import REQUEST, unpack
 from dateline.sources.decoding import encoding_name
+from dateline.sources.expansion import BombError
 from dateline.sources.formats import format_of, read_member
 from dateline.sources.options import FileError, ReadOptions
 from dateline_services.ingest.metrics import REJECTED

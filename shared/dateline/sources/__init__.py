@@ -7,8 +7,9 @@ from pathlib import Path
 
 from dateline.events.document import Document
 from dateline.sources.batches import batched
-from dateline.sources.compression import Member, Progress, is_hidden, members
+from dateline.sources.compression import Member, is_hidden, members
 from dateline.sources.dump_files import is_dump, read_dump_files
+from dateline.sources.expansion import Progress
 from dateline.sources.formats import read_member
 from dateline.sources.options import FileError, OnError, ReadOptions, fail
 

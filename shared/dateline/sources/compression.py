@@ -8,19 +8,17 @@ import os
 import re
 import select
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from dateline.sources.expansion import Budget, Progress, damage_reported, packed_stream, unpacked_stream
 from dateline.sources.options import MAX_EXPANSION, FileError
 
 STANDARD_INPUT = "standard input"
 REQUEST = "request"
-BLOCK_BYTES = 2**16
-# Below this size nothing counts as a bomb.
-FREE_BYTES = 32 * 2**20
 MAX_LAYERS = 3
 # Page histories repeat themselves, and 7z, which Wikimedia packs them with, makes the most of that.
 _SEVEN_ZIP_ALLOWANCE = 6
@@ -30,12 +28,7 @@ _PACKING = re.compile(
     re.DOTALL,
 )
 
-Progress = Callable[[int], object]
 Stream = io.BufferedReader
-
-
-class BombError(FileError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -90,7 +83,7 @@ def unpack(
     """Each plain file in an open binary file."""
     budget = Budget(name, max_expansion, progress)
     pipe = file.fileno() if os.name == "posix" and not file.seekable() else None
-    yield from _unpack(Member(name, _metered(name, file, budget.earn, file.seekable()), pipe), budget, MAX_LAYERS)
+    yield from _unpack(Member(name, packed_stream(name, file, budget), pipe), budget, MAX_LAYERS)
 
 
 def is_hidden(name: str) -> bool:
@@ -102,7 +95,7 @@ def is_hidden(name: str) -> bool:
     )
 
 
-def _unpack(member: Member, budget: "Budget", layers: int) -> Iterator[Member]:
+def _unpack(member: Member, budget: Budget, layers: int) -> Iterator[Member]:
     packing = _PACKING.match(member.stream.peek())
     if packing is None:
         yield member
@@ -118,11 +111,11 @@ def _unpack(member: Member, budget: "Budget", layers: int) -> Iterator[Member]:
         member.stream.seek(0)
     with closing(_contents(member, str(packing.lastgroup), budget)) as contents:
         for name, file in contents:
-            yield from _unpack(Member(name, _metered(name, file, budget.spend)), budget, layers - 1)
+            yield from _unpack(Member(name, unpacked_stream(name, file, budget)), budget, layers - 1)
 
 
-def _contents(member: Member, packing: str, budget: "Budget") -> Generator[tuple[str, Any]]:
-    with _damage_reported(member.name):
+def _contents(member: Member, packing: str, budget: Budget) -> Generator[tuple[str, Any]]:
+    with damage_reported(member.name):
         if packing in ("zip", "seven", "tar"):
             from dateline.sources import archives
 
@@ -146,64 +139,3 @@ def zstd_module() -> Any:
     else:
         from backports import zstd
     return zstd
-
-
-@contextmanager
-def _damage_reported(name: str) -> Iterator[None]:
-    try:
-        yield
-    except FileError:
-        raise
-    except Exception as error:  # Each decompressor has errors of its own, with no common base.
-        raise FileError(name, f"damaged or cut short ({error or type(error).__name__})") from error
-
-
-class Budget:
-    """Each packed byte that is read earns `ratio` unpacked ones."""
-
-    def __init__(self, name: str, ratio: int, progress: Progress | None = None) -> None:
-        self.name, self.ratio, self.progress = name, ratio, progress
-        self.earned = self.spent = 0
-
-    def earn(self, count: int) -> None:
-        self.earned += count
-        if self.progress:
-            self.progress(count)
-
-    def spend(self, count: int) -> None:
-        self.spent += count
-        self.check(self.spent)
-
-    def check(self, unpacked: int) -> None:
-        if unpacked > max(FREE_BYTES, self.earned * self.ratio):
-            raise BombError(
-                self.name,
-                f"refused as a decompression bomb: it unpacks to over {self.ratio:,} times its size "
-                "(for a file that you trust, raise --max-expansion)",
-            )
-
-
-def _metered(name: str, file: Any, count: Progress, seekable: bool = False) -> Stream:
-    return io.BufferedReader(_Meter(name, file, count, seekable), BLOCK_BYTES)
-
-
-class _Meter(io.RawIOBase):
-    def __init__(self, name: str, file: Any, count: Progress, seekable: bool) -> None:
-        self._name, self._file, self._count, self._seekable = name, file, count, seekable
-        self._read = file.read1 if hasattr(file, "read1") else file.read
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return self._seekable
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        return int(self._file.seek(offset, whence))
-
-    def readinto(self, buffer: Any) -> int:
-        with _damage_reported(self._name):
-            data = self._read(len(buffer))
-        self._count(len(data))
-        buffer[: len(data)] = data
-        return len(data)

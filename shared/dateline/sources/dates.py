@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 
 from dateline.errors import DocumentError
 from dateline.sources.options import DateOrder
@@ -52,6 +53,7 @@ def _parse(text: str, order: DateOrder | None) -> datetime:
         return _parse_free_form(text, order)
 
 
+@lru_cache(maxsize=4096)
 def _parse_free_form(text: str, order: DateOrder | None) -> datetime:
     from dateutil import parser
 

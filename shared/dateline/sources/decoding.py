@@ -10,7 +10,8 @@ from itertools import islice
 from typing import Self
 
 from dateline.events.document import MAX_DOCUMENT_BYTES
-from dateline.sources.compression import BLOCK_BYTES, Member
+from dateline.sources.compression import Member
+from dateline.sources.expansion import BLOCK_BYTES
 from dateline.sources.options import FileError
 
 PATIENCE_SECONDS = 0.5

@@ -41,20 +41,22 @@ _BY_SUFFIX = {
     ".atom": "feed",
 }
 _PACKED_SUFFIX = re.compile(r"\.(?:gz|bz2|xz|zst|zstd)$")
+_PROSE_NAME = re.compile(r"\.(?:txt|md)$", re.IGNORECASE)
+_NOT_TEXT = re.compile(r"[\x00-\x06\x0e-\x19]")
 _PROLOGUE = r"\s*(?:(?:<\?[^>]*+>|<!--(?>.*?-->))\s*)*+"
 _BY_CONTENT = [
     (kind, re.compile(pattern, re.DOTALL | re.IGNORECASE))
     for kind, pattern in (
         ("parquet", r"PAR1\x15"),
         ("warc", r"WARC/[01]\."),
-        ("binary", r"%PDF-|.*?[\x00-\x06]"),
+        ("binary", r"%PDF-"),
         ("mediawiki", _PROLOGUE + r"<(?:!DOCTYPE\s+)?mediawiki\b"),
         ("feed", _PROLOGUE + r"<(?:!DOCTYPE\s+)?(?:rss|feed|rdf:RDF)\b"),
         ("html", _PROLOGUE + r"<(?:!DOCTYPE\s+)?(?:html|head|body|article|div|p|h1)[\s>]"),
         ("xml", r"\s*<(?:\?xml|!DOCTYPE)"),
         ("json", r'\s*(?:\{[ \t]*[\r\n]|\[\s*(?:[{\]]|"(?:[^"\\]|\\.)*+"\s*[,\]]|\Z))'),
         # Any sign of JSON on any line counts, so that a broken first line is reported and not taken for prose.
-        ("jsonl", r'\s*\{|.*?[\r\n][ \t]*\{\s*"|[^\r\n]*"\s*:[^\r\n]*\}\s*?(?:[\r\n]|\Z)'),
+        ("jsonl", r'\s*\{|.*?[\r\n][ \t]*\{\s*"|(?>[^\r\n]*?" ?:)[^\r\n]*\} *+(?:[\r\n]|\Z)'),
         ("csv", r'(?:[^\r\n]{0,200}?(?:[,;](?! )|\t))?"?text"?(?:[,;](?! )|\t)|[^\r\n]{0,200}[,;\t]"?text"?[\r\n]'),
     )
 ]
@@ -76,12 +78,17 @@ def format_by_name(name: str) -> str | None:
 
 
 def format_of(member: Member, options: ReadOptions) -> str:
-    if named := options.format or format_by_name(member.name):
-        return named
+    named = format_by_name(member.name)
+    if options.format or named not in (None, "jsonl"):
+        return options.format or str(named)
     head = member.stream.peek()[:_SNIFF_BYTES]
     text = head.decode(options.encoding or json.detect_encoding(head[:4]), errors="replace")
     kind = next((kind for kind, pattern in _BY_CONTENT if pattern.match(text)), "text")
-    if kind == "binary":
+    if named:  # Arrays and indented objects are often misnamed.
+        return "json" if kind == "json" else named
+    if kind == "jsonl" and _PROSE_NAME.search(member.name) and not text.lstrip().startswith('{"'):
+        kind = "text"
+    if kind == "binary" or (kind == "text" and len(_NOT_TEXT.findall(text)) > 1 + len(text) // 200):
         raise FileError(member.name, "not text, nor any other format that Dateline reads")
     if kind == "xml":
         raise FileError(member.name, "XML, but not RSS, Atom, XHTML or a MediaWiki export")

@@ -13,8 +13,9 @@ from pyarrow import parquet
 
 from dateline.errors import DocumentError
 from dateline.events.document import MAX_DOCUMENT_BYTES, Document
-from dateline.sources.compression import Budget, Member
+from dateline.sources.compression import Member
 from dateline.sources.decoding import decode
+from dateline.sources.expansion import Budget
 from dateline.sources.json_files import TOO_LARGE
 from dateline.sources.options import FileError, OnError, ReadOptions
 from dateline.sources.records import layout, no_text, record_document

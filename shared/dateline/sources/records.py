@@ -42,7 +42,18 @@ def record_document(record: dict[str, Any], options: ReadOptions, *, cells: bool
         fields = _rename(record, options, cells)
     if (published := fields.get("published")) is not None:
         fields["published"] = timestamp(published, options.date_order) if published != "" else None
+    if type(fields.get("revision", 0)) is not int:
+        fields["revision"] = _whole(fields["revision"])
+    if type(fields.get("id")) is float:
+        fields["id"] = _whole(fields["id"])
     return as_document(fields)
+
+
+def _whole(value: object) -> object:
+    """pandas and spreadsheets write 3 as 3.0. What may be 1.200 for twelve hundred, or was rounded, is left to fail."""
+    if isinstance(value, str) and (match := re.fullmatch(r"(-?\d{1,19})(?:[.,]00?)?", value)):
+        return int(match[1])
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
 
 
 @lru_cache(maxsize=256)
@@ -103,8 +114,6 @@ def _rename(record: dict[str, Any], options: ReadOptions, cells: bool) -> dict[s
 
 def _read_cells(fields: dict[str, Any], passed: dict[str, Any]) -> None:
     for field, cell in list(fields.items()):
-        if field in ("id", "revision") and isinstance(cell, float) and cell.is_integer():
-            fields[field] = int(cell)  # pandas keeps whole numbers as floats where a column has gaps.
         if field == "text" or not isinstance(cell, str):
             continue
         value: Any = cell.strip()
@@ -112,8 +121,6 @@ def _read_cells(fields: dict[str, Any], passed: dict[str, Any]) -> None:
             value = None
         elif field == "deleted":
             value = _BOOLEANS.get(value.lower(), value)
-        elif field == "revision" and (whole := re.fullmatch(r"(\d{1,19})(?:[.,]0+)?", value)):
-            value = int(whole[1])
         elif field in _STRUCTURED:
             try:
                 value = msgspec.json.decode(value, type=_STRUCTURED[field])

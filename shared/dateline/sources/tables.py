@@ -81,6 +81,8 @@ def _rows(file: str, lines: Lines, expected: Collection[str], on_error: OnError)
     if repeated := next((key for key in map(column_key, expected) if keys.count(key) > 1), None):
         raise FileError(f"{file}:{index + 1}", f"two columns are called `{repeated}`; rename one")
     columns = _distinct(names)
+    places = {column_key(name): place for place, name in enumerate(names)}
+    needed = next(places[key] for key in map(column_key, expected) if key in places)
     spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
     for line, cells in Records(islice(lines, index + 1, None), index + 1, delimiter, len(names), spaced):
         if isinstance(cells, str):
@@ -91,6 +93,9 @@ def _rows(file: str, lines: Lines, expected: Collection[str], on_error: OnError)
             if any(map(str.strip, cells[len(names) :])):
                 cause = f"{len(cells)} cells under {len(names)} columns; quote any cell that has a {delimiter!r}"
                 on_error(at_line(file, line, cause))
+                continue
+            if len(cells) <= needed:
+                on_error(at_line(file, line, f"the row ends before the column `{names[needed]}`"))
                 continue
             cells += [""] * (len(names) - len(cells))
             named = zip(columns, names, cells, strict=False)

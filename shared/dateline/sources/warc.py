@@ -1,5 +1,6 @@
 """Web archives: the HTML pages of a WARC file, or the texts of a Common Crawl WET file."""
 
+import math
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,10 +16,13 @@ from warcio.statusandheaders import StatusAndHeadersParserException
 from dateline.errors import DocumentError
 from dateline.events.document import MAX_DOCUMENT_BYTES, Document, as_document
 from dateline.sources.articles import HTML_TYPES, extract_article, publisher, within_limit
-from dateline.sources.compression import BLOCK_BYTES, Member
+from dateline.sources.compression import Member
 from dateline.sources.dates import timestamp
 from dateline.sources.decoding import decode
+from dateline.sources.expansion import BLOCK_BYTES
 from dateline.sources.options import FileError, OnError, ReadOptions
+
+MAX_HEADER_BYTES = 2**20
 
 
 def read_warc(member: Member, options: ReadOptions, on_error: OnError) -> Iterator[Document]:
@@ -30,7 +34,7 @@ def read_warc(member: Member, options: ReadOptions, on_error: OnError) -> Iterat
             raise
         except DocumentError as error:
             on_error(DocumentError(f"{member.name}: record {number}: {error}"))
-            continue
+            document = None
         while record.raw_stream.read(BLOCK_BYTES):
             pass
         if getattr(record.raw_stream, "limit", 0) > 0:
@@ -39,9 +43,28 @@ def read_warc(member: Member, options: ReadOptions, on_error: OnError) -> Iterat
             yield document
 
 
+class _HeaderLimit:
+    """warcio takes quadratic time over a header line without end."""
+
+    def __init__(self, member: Member) -> None:
+        self._member = member
+        self.left: float = MAX_HEADER_BYTES
+
+    def read(self, size: int) -> bytes:
+        data = self._member.stream.read(size)
+        self.left -= len(data)
+        if self.left < 0:
+            raise FileError(self._member.name, f"a record's headers are over the limit of {MAX_HEADER_BYTES:,} bytes")
+        return data
+
+
 def _records(member: Member) -> Iterator[Any]:
+    stream = _HeaderLimit(member)
     try:
-        yield from WARCIterator(member.stream)
+        for record in WARCIterator(stream):
+            stream.left = math.inf
+            yield record
+            stream.left = MAX_HEADER_BYTES
     # warcio meets a response that lacks its address with an AttributeError.
     except (ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError, ValueError, EOFError) as error:
         raise FileError(member.name, f"not readable as WARC ({str(error).strip()[:100]})") from None
