@@ -99,10 +99,12 @@ def wikidata_records(path: Path, progress: Progress | None = None, on_error: OnE
             # Nine items in ten are no place, and are not worth parsing. The first lines show that this is a dump.
             if not line or (number > 2 and b'"P625"' not in line and b'"P1566"' not in line):
                 continue
+            if number <= 2 and not line.endswith(b"}"):
+                raise FileError(str(path), "not a Wikidata dump, which has each item on a line of its own")
             try:
                 yield from list(_records(decode(_EMPTY_MAP.sub(rb"\1{}", line))))
             except (ValueError, TypeError, LookupError, RecursionError, OverflowError) as error:
-                on_error(at_line(str(path), number, f"not a Wikidata item on a line of its own ({error})"))
+                on_error(at_line(str(path), number, f"not a Wikidata item ({error})"))
 
 
 def _records(item: _Item) -> Iterator[Record]:
@@ -118,7 +120,7 @@ def _records(item: _Item) -> Iterator[Record]:
     place = ids[0] if ids else WIKIDATA_IDS + number
     if is_new_place:
         yield _place(item, place, points[0], titles.get("en") or next(iter(titles.values())))
-        parents = [value["numeric-id"] for name in (_LOCATED_IN, _COUNTRY) for value in item.values(name)]
+        parents = [int(value["numeric-id"]) for name in (_LOCATED_IN, _COUNTRY) for value in item.values(name)]
         if parents and parents[0] != number:
             yield FactRecord(place, "parent", WIKIDATA_IDS + parents[0])
     for each in ids:
