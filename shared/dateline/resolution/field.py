@@ -81,11 +81,15 @@ class Field:
     def best(self, scores: Array) -> Array:
         """Each name's first candidate with the highest score, or -1 where it has none."""
         best = np.full(len(self.names), -1)
-        top = np.full(len(self.names), -np.inf)
-        np.maximum.at(top, self.name_of, scores.astype(np.float64))
-        winners = np.flatnonzero(scores == top[self.name_of])[::-1]
+        winners = np.flatnonzero(scores == self.highest(scores)[self.name_of])[::-1]
         best[self.name_of[winners]] = winners
         return best
+
+    def highest(self, scores: Array) -> Array:
+        """Each name's highest score, or minus infinity."""
+        highest = np.full(len(self.names), -np.inf)
+        np.maximum.at(highest, self.name_of, scores.astype(np.float64))
+        return highest
 
     def totals(self, values: Array) -> Array:
         """Each name's sum over its candidates."""

@@ -46,6 +46,9 @@ def merge(
     before = np.searchsorted(starts, recognised["end"]) - 1
     displaced = (before >= 0) & (np.maximum.accumulate(ends)[before] > recognised["start"])
     same = displaced & (starts[before] == recognised["start"]) & (ends[before] == recognised["end"])
+    # The names inside a given span still tell where it is, as "Tennessee" does in "Knoxville, Tennessee".
+    inside = (starts[before] < recognised["start"]) & (ends[before] >= recognised["end"])
+    displaced &= ~(inside & ~reported)
     own["role"][before[same]] = recognised["role"][same]
 
     found = np.concatenate([own, recognised[~displaced]], dtype=FOUND)

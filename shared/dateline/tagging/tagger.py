@@ -110,8 +110,7 @@ class Tagger:
             for index in range(first, end):
                 start, stop = offsets[index]
                 texts.append(text[start:stop])
-                gap = offsets[index + 1][0] - stop if index + 1 < end else 0
-                adjoins.append(0 < gap < 4 and text[stop : stop + gap] in _JOINERS)
+                adjoins.append(index + 1 < end and _adjoins(text, stop, offsets[index + 1][0]))
         names = [text if len(text) <= _LONGEST_NAME else "" for text in texts]
         candidates = self._retriever.candidates(names)
         relations, sure = certainty(self.gazetteer, candidates, np.array(adjoins, np.bool_))
@@ -145,6 +144,12 @@ def _blank(document: Document) -> TaggedDocument:
         subject=document.title if document.links is not None else None,
         metadata=document.metadata,
     )
+
+
+def _adjoins(text: str, end: int, next_start: int) -> bool:
+    if next_start < end:
+        return text.endswith(", ", 0, next_start)
+    return next_start - end < 4 and text[end:next_start] in _JOINERS
 
 
 def _spans(tokens: Tokens, found: Array) -> Spans:

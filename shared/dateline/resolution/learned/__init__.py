@@ -1,0 +1,1 @@
+"""The default method: one learned ranker over all the evidence."""

@@ -1,0 +1,137 @@
+"""A first, cheap opinion of every candidate: its prior, raised by how well it suits the names around it."""
+
+import math
+
+import numpy as np
+
+from dateline.arrays import Array, kernel
+from dateline.gazetteer.layout import NameKind, PlaceType
+from dateline.geometry import EARTH_RADIUS_KM, unit_vectors
+from dateline.resolution.field import Field
+from dateline.resolution.learned.company import QUALIFIED, QUALIFIER, Company
+from dateline.tagging.alternations import Alternation
+
+# A candidate's position, in kilometres from the Earth's centre, and its place in the tree, as gazetteer rows.
+SITE = np.dtype([*((axis, "f4") for axis in "xyz"), *((level, "i4") for level in ("row", "country", "admin1", "admin2", "type"))])
+SHORTLIST = 8
+
+
+def _table(size: int, values: dict[int, float]) -> Array:
+    table = np.zeros(size)
+    table[list(values)] = list(values.values())
+    return table
+
+
+# Log odds. These only choose the shortlist and start the beliefs; the trees learn the rest.
+_BY_TYPE = _table(
+    len(PlaceType),
+    {PlaceType.COUNTRY: 3, PlaceType.CONTINENT: 3, PlaceType.REGION: 4, PlaceType.STATE: 1.5, PlaceType.WATER: 3},
+)
+_BY_KIND = _table(
+    len(NameKind),
+    {NameKind.USER: 3, NameKind.ALTERNATE: -2.5, NameKind.SHORTENED: -3, NameKind.CODE: -2, NameKind.DISAMBIGUATION: -4},
+)
+_BY_ALTERNATION = _table(len(Alternation), {Alternation.TYPE: -2, Alternation.DIRECTION: -6, Alternation.PART: -2})
+
+
+def sites_at(places: Array, rows: Array) -> Array:
+    sites = np.empty(len(rows), SITE)
+    sites["x"], sites["y"], sites["z"] = unit_vectors(places["lat"], places["lon"]).T * EARTH_RADIUS_KM
+    sites["row"] = rows
+    for name in ("country", "admin1", "admin2", "type"):
+        sites[name] = places[name]
+    return sites
+
+
+def km_between(sites: Array, others: Array) -> Array:
+    return np.asarray(np.sqrt(sum((sites[axis] - others[axis]) ** 2 for axis in "xyz")))
+
+
+def near_one_another(sites: Array, others: Array, km: float) -> Array:
+    """In one state, or that close. A country's centre is near nothing."""
+    close = (km_between(sites, others) < km) & (np.minimum(sites["type"], others["type"]) > PlaceType.COUNTRY)
+    return np.asarray(close | ((sites["admin1"] == others["admin1"]) & (sites["admin1"] >= 0)))
+
+
+def priors_of(field: Field) -> Array:
+    places, candidates = field.places, field.candidates
+    size = 0.6 * np.log(places["population"] + 300.0) + 0.6 * np.log1p(places["names"], dtype=np.float64)
+    match = _BY_KIND[candidates["kind"]] + _BY_ALTERNATION[candidates["alternation"]]
+    return np.asarray(size + 0.4 * places["seat"] + _BY_TYPE[places["type"]] + match + field.bias)
+
+
+def believe(field: Field, sites: Array, company: Company, priors: Array, heeded: Array) -> Array:
+    """Log odds for each candidate, after it has heard the other names' shortlists by the log odds `heeded`."""
+    listed = np.flatnonzero(shortlisted(field, heeded))
+    starts = np.searchsorted(listed, field.candidate_starts)
+    weights = shares(field, priors * 0.7 + heeded * 0.3)[listed] * company.likelihood[field.name_of[listed]]
+    return np.asarray(
+        priors + _hear(sites, field.candidate_starts, sites.take(listed), starts, weights, company.others, company.bonds)
+    )
+
+
+def shares(field: Field, scores: Array) -> Array:
+    """The softmax within each name."""
+    odds = np.exp(scores - field.highest(scores)[field.name_of])
+    return np.asarray(odds / field.totals(odds)[field.name_of])
+
+
+def shortlisted(field: Field, scores: Array) -> Array:
+    return _shortlisted(scores, field.candidate_starts)
+
+
+@kernel
+def _shortlisted(scores: Array, starts: Array) -> Array:
+    listed = np.zeros(len(scores), np.bool_)
+    for name in range(len(starts) - 1):
+        for _ in range(min(SHORTLIST, starts[name + 1] - starts[name])):
+            best = -1
+            for candidate in range(starts[name], starts[name + 1]):
+                if not listed[candidate] and (best < 0 or scores[candidate] > scores[best]):
+                    best = candidate
+            listed[best] = True
+    return listed
+
+
+@kernel
+def holds(outer: np.void, inner: np.void) -> bool:
+    row = outer["row"]
+    return bool(row != inner["row"] and (row == inner["country"] or row == inner["admin1"] or row == inner["admin2"]))
+
+
+@kernel
+def squared_km(one: np.void, other: np.void) -> float:
+    """Along the chord, which is as good as the arc at the distances that matter."""
+    x, y, z = one["x"] - other["x"], one["y"] - other["y"], one["z"] - other["z"]
+    return float(x * x + y * y + z * z)
+
+
+@kernel
+def _hear(
+    sites: Array, starts: Array, heard: Array, heard_starts: Array, weights: Array, others: Array, bonds: Array
+) -> Array:
+    support = np.ones(len(sites))
+    for name in range(len(others)):
+        for slot in range(others.shape[1] if starts[name + 1] - starts[name] > 1 else 0):
+            other = others[name, slot]
+            if other < 0:
+                break
+            qualified = bonds[name, slot] & (QUALIFIER | QUALIFIED)
+            for candidate in range(starts[name], starts[name + 1]):
+                site, message = sites[candidate], 1.0
+                for index in range(heard_starts[other], heard_starts[other + 1]):
+                    near = heard[index]
+                    # About how much likelier it is to meet `near` in a text on `site` than in any text.
+                    if site["country"] != near["country"] and squared_km(site, near) > 300.0**2:
+                        continue
+                    affinity = 1.5
+                    if holds(near, site) or holds(site, near):
+                        coarse = min(site["type"], near["type"]) == PlaceType.COUNTRY
+                        affinity = 20000.0 if qualified else 10.0 if coarse else 60.0
+                    elif min(site["type"], near["type"]) > PlaceType.COUNTRY and site["row"] != near["row"]:
+                        affinity += 15.0 * (site["admin1"] == near["admin1"]) + 300 / (1 + squared_km(site, near) / 50**2)
+                    message += weights[index] * affinity
+                support[candidate] *= message
+    for candidate in range(len(support)):
+        support[candidate] = 0.8 * math.log(support[candidate])
+    return support

@@ -1,0 +1,94 @@
+"""For each name, the other names that stand nearest to it in its document. This bound keeps long documents linear."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dateline.arrays import Array, kernel, starts_of
+from dateline.resolution.field import Field
+
+SIZE = 20
+# Bits of `bonds`.
+LISTED, SAME_SENTENCE, SAME_EVENT, QUALIFIER, QUALIFIED = 1, 2, 4, 8, 16
+
+_FURTHEST_STEP = 60
+_LONGEST_LIST_GAP = 6
+
+
+class Company(NamedTuple):
+    """`others[n]` are names, padded with -1; `bonds` and `gaps` (in characters) run in parallel.
+
+    The rest has one value a name: its number of `mentions`, the `offset` of the first, and how likely it is a toponym.
+    """
+
+    others: Array
+    bonds: Array
+    gaps: Array
+    mentions: Array
+    offset: Array
+    likelihood: Array
+
+
+def company_of(field: Field) -> Company:
+    documents = field.documents
+    starts = starts_of([len(document.mentions) for document in documents])
+    flat = [v for document in documents for m in document.mentions for v in (m.name, m.start, m.end, m.sentence)]
+    mentions = np.array(flat, np.int64).reshape(-1, 4)
+    mentions[:, 0] += np.repeat(field.name_starts[:-1], starts[1:] - starts[:-1])
+    together = [
+        first + mention
+        for document, first in zip(documents, starts.tolist(), strict=False)
+        for event in document.events
+        if len(event.mentions) > 1
+        for pair in zip(event.mentions, event.mentions[1:], strict=False)
+        for mention in pair
+    ]
+    qualifiers = np.array([name.qualifier for name in field.names], np.int64)
+    qualifiers += (qualifiers >= 0) * field.name_starts[field.document_of]
+    probability = [mention.probability for document in documents for mention in document.mentions]
+    others, bonds, gaps, counts, offset = _company(mentions, starts, np.array(together, np.int64), qualifiers)
+    likelihood = np.bincount(mentions[:, 0], probability, len(counts)) / np.maximum(counts, 1)
+    return Company(others, bonds, gaps, counts, offset, likelihood)
+
+
+@kernel
+def _meet(others: Array, bonds: Array, gaps: Array, name: int, other: int, bond: int, gap: int) -> None:
+    for slot in range(SIZE if other != name else 0):
+        if others[name, slot] < 0 or others[name, slot] == other:
+            others[name, slot] = other
+            bonds[name, slot] |= bond
+            gaps[name, slot] = min(gaps[name, slot], gap)
+            return
+
+
+@kernel
+def _company(
+    mentions: Array, starts: Array, together: Array, qualifiers: Array
+) -> tuple[Array, Array, Array, Array, Array]:
+    shape = (len(qualifiers), SIZE)
+    others, bonds, gaps = np.full(shape, -1, np.int64), np.zeros(shape, np.uint8), np.full(shape, 2**30, np.int64)
+    counts, offset = np.zeros(len(qualifiers), np.int64), np.zeros(len(qualifiers), np.int64)
+    for name in range(len(qualifiers)):
+        if qualifiers[name] >= 0:
+            _meet(others, bonds, gaps, name, qualifiers[name], np.int64(QUALIFIER), np.int64(0))
+    for document in range(len(starts) - 1):
+        for mention in range(starts[document], starts[document + 1]):
+            name, start, end, sentence = mentions[mention]
+            if not counts[name]:
+                offset[name] = start
+            counts[name] += 1
+            # Outwards, to each side in turn. Later mentions add only their close neighbours.
+            for step in range(2, 2 * (_FURTHEST_STEP if counts[name] == 1 else 3) + 2):
+                near = mention + step // 2 if step % 2 else mention - step // 2
+                if starts[document] <= near < starts[document + 1]:
+                    other, gap = mentions[near, 0], max(mentions[near, 1] - end, start - mentions[near, 2], 0)
+                    bond = SAME_SENTENCE * (mentions[near, 3] == sentence)
+                    if qualifiers[other] == name:
+                        bond |= QUALIFIED
+                    elif qualifiers[name] != other and gap <= _LONGEST_LIST_GAP:
+                        bond |= LISTED
+                    _meet(others, bonds, gaps, name, other, bond, gap)
+    for pair in range(len(together)):
+        name, other = mentions[together[pair], 0], mentions[together[pair ^ 1], 0]
+        _meet(others, bonds, gaps, name, other, np.int64(SAME_EVENT), np.int64(2**30))
+    return others, bonds, gaps, counts, offset

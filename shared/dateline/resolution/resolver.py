@@ -1,0 +1,161 @@
+"""The resolving stage: tagged documents in, resolutions out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dateline.arrays import Array
+from dateline.errors import DatelineError
+from dateline.events.resolution import Alternative, Place, Resolution, Toponym, Versions
+from dateline.events.tagged import TaggedDocument
+from dateline.gazetteer import Gazetteer
+from dateline.model_files import models_version
+from dateline.network import Network
+from dateline.resolution import DEFAULT_METHOD, METHOD_NAMES
+from dateline.resolution.field import Field, Method, Ranking
+from dateline.resolution.focus import focus_of
+from dateline.resolution.learned.ranker import LearnedRanker, starter_network
+from dateline.resolution.papers import METHODS
+from dateline.resolution.preferences import Scope, narrowed
+from dateline.resolution.ties import Ties
+
+_USUAL_ALTERNATIVES = 3
+_PLAUSIBLE = 0.002
+
+
+class _Answer(NamedTuple):
+    match: Literal["exact", "within"] | None
+    confidence: float
+    method: str
+    place: Place | None
+    alternatives: list[Alternative]
+    evidence: dict[str, float] | None
+
+
+class Resolver:
+    """`network` may be replaced between batches. `alternatives` asks for that many, however unlikely they are."""
+
+    def __init__(
+        self,
+        gazetteer: Gazetteer,
+        network: Network | None = None,
+        *,
+        method: str = DEFAULT_METHOD,
+        explain: bool = False,
+        alternatives: int | None = None,
+        prefer: Scope | None = None,
+        restrict: Scope | None = None,
+        entities: Path | None = None,
+        models: Path | None = None,
+    ) -> None:
+        if method not in METHOD_NAMES:
+            raise DatelineError(f"unknown method {method!r}; choose from {', '.join(METHOD_NAMES)}")
+        self.gazetteer = gazetteer
+        self.network = network or Network.empty()
+        ties = Ties(gazetteer, entities)
+        learned = method == DEFAULT_METHOD
+        self.method: Method = LearnedRanker.load(models, ties) if learned else METHODS[method](gazetteer, models, ties)
+        self._method_name, self._explain = method, explain
+        self._alternatives = _USUAL_ALTERNATIVES if alternatives is None else alternatives
+        self._least_alternative = _PLAUSIBLE if alternatives is None and not explain else 0.0
+        self._prefer, self._restrict = prefer or Scope(), restrict or Scope()
+        for scope in (self._prefer, self._restrict):
+            scope.holds(gazetteer, gazetteer.places[:0])  # An unknown country is an error now, not mid-stream.
+        self._starter = starter_network(models)
+        self._model_version = models_version(models)
+
+    def resolve(self, tagged: Sequence[TaggedDocument]) -> list[Resolution]:
+        network = self.network
+        if network.is_empty and self._method_name != DEFAULT_METHOD:
+            network = self._starter
+        field = narrowed(Field.of(self.gazetteer, tagged, self.method.strategy), self._prefer, self._restrict)
+        ranking = self.method.rank(field, network)
+        field = ranking.field
+        allowed = self._restrict.holds(self.gazetteer, field.places)
+        settled = np.array([name.geonames_id > 0 for name in field.names], np.bool_)
+        chosen = np.where(np.append(allowed, False)[ranking.chosen] | settled, ranking.chosen, -1)
+        answers = self._answers(ranking._replace(chosen=chosen), allowed)
+
+        versions = Versions(gazetteer=self.gazetteer.version, model=self._model_version, network=network.version)
+        weights = [0.0] * len(answers)
+        resolutions: list[Resolution] = []
+        for document, first in zip(tagged, field.name_starts.tolist(), strict=False):
+            toponyms: list[Toponym] = []
+            for mention in document.mentions:
+                if mention.reported:
+                    match, confidence, method, place, alternatives, evidence = answers[first + mention.name]
+                    confidence *= mention.probability
+                    weights[first + mention.name] += confidence
+                    toponyms.append(
+                        {
+                            "start": mention.start,
+                            "end": mention.end,
+                            "text": mention.text,
+                            "kind": document.names[mention.name].kind,
+                            "match": match,
+                            "confidence": int(confidence * 1000 + 0.5) / 1000,
+                            "method": method,
+                            "place": place,
+                            "alternatives": alternatives,
+                            "evidence": evidence,
+                        }
+                    )
+            resolutions.append(
+                {
+                    "id": document.id,
+                    "revision": document.revision,
+                    "deleted": document.deleted,
+                    "metadata": document.metadata,
+                    "toponyms": toponyms,
+                    "focus": {"place": None, "share": 0.0},
+                    "versions": versions.copy(),
+                }
+            )
+        rows, shares = focus_of(field, chosen, np.array(weights))
+        for resolution, row, share in zip(resolutions, rows.tolist(), shares.round(3).tolist(), strict=True):
+            if row >= 0:
+                resolution["focus"] = {"place": self.gazetteer.place(row), "share": share}
+        return resolutions
+
+    def _answers(self, ranking: Ranking, allowed: Array) -> list[_Answer]:
+        field, place_at = ranking.field, self.gazetteer.place
+        rows = np.append(field.rows, -1)[ranking.chosen].tolist()
+        alternatives = self._runners_up(ranking, allowed)
+        evidence = self._evidence(ranking) if self._explain else [None] * len(rows)
+        answers = []
+        for name, row, confidence, within, others, reasons in zip(
+            field.names, rows, ranking.confidence.tolist(), ranking.within.tolist(), alternatives, evidence, strict=True
+        ):
+            method = "given" if name.geonames_id else self._method_name
+            if row < 0:
+                answers.append(_Answer(None, 0.0, method, None, others, reasons))
+            else:
+                answers.append(_Answer("within" if within else "exact", confidence, method, place_at(row), others, reasons))
+        return answers
+
+    def _runners_up(self, ranking: Ranking, allowed: Array) -> list[list[Alternative]]:
+        field, probability = ranking.field, ranking.probability
+        unchosen = np.arange(len(probability)) != ranking.chosen[field.name_of]
+        others = np.flatnonzero(unchosen & allowed & (probability > self._least_alternative))
+        others = others[np.lexsort((-probability[others], field.name_of[others]))]
+        found: list[list[Alternative]] = [[] for _ in field.names]
+        for name, row, confidence in zip(
+            field.name_of[others].tolist(), field.rows[others].tolist(), probability[others].round(3).tolist(), strict=True
+        ):
+            if len(found[name]) < self._alternatives:
+                found[name].append({"confidence": confidence, "place": self.gazetteer.place(row)})
+        return found
+
+    def _evidence(self, ranking: Ranking) -> Sequence[dict[str, float] | None]:
+        """A place borrowed from another name is explained by that name; this one shows how poor its own were."""
+        field = ranking.field
+        known = field.totals(ranking.probability).round(3).tolist()
+        own = np.append(field.name_of, -1)[ranking.chosen] == np.arange(len(field.names))
+        return [
+            {label: round(float(values[candidate]), 3) for label, values in ranking.evidence.items()}
+            if is_own
+            else {"chance that the gazetteer has it": chance}
+            for candidate, is_own, chance in zip(ranking.chosen.tolist(), own.tolist(), known, strict=True)
+        ]

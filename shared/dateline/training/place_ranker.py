@@ -1,0 +1,118 @@
+"""Trains the default method: its trees, the weights of the network's evidence, and the trees that choose a holder."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from dateline.arrays import Array
+from dateline.evaluation.corpus import LabelledDocument
+from dateline.events.tagged import TaggedDocument
+from dateline.geometry import NEAR_KM, distance_km
+from dateline.resolution.learned.holders import possible_holders
+from dateline.resolution.learned.ranker import Shortlist, opinion_of
+from dateline.training.boosting import grow, logistic_loss, stacked
+from dateline.trees import Trees
+
+_BETTER_WHEN_HIGHER = (
+    *("population", "names", "prior", "believed", "support", "publisher_country", "qualifier_holds", "holds_qualified"),
+    *("same_country", "same_state", "within_25_km", "within_80_km", "within_250_km", "state_named", "country_named"),
+)
+_BETTER_WHEN_LOWER = ("qualifier_state_elsewhere", "qualifier_country_elsewhere", "km_to_believed", "km_to_any")
+
+
+class Lesson(NamedTuple):
+    """A shortlist with the truth. For each name, its gold `lat` and `lon`, and its `weight`: 0 where it has no label.
+
+    `right` marks the gold place among the candidates or, where it is not one of them, those near it.
+    """
+
+    shortlist: Shortlist
+    right: Array
+    lat: Array
+    lon: Array
+    weight: Array
+
+    def of_documents(self, keep: Array) -> "Lesson":
+        return self._replace(weight=self.weight * keep[self.shortlist.field.document_of])
+
+
+def lesson_of(shortlist: Shortlist, corpus: Sequence[LabelledDocument], weight: float) -> Lesson:
+    field = shortlist.field
+    truth = np.zeros((len(field.names), 4))
+    tagged: TaggedDocument
+    for labelled, tagged, first in zip(corpus, field.documents, field.name_starts.tolist(), strict=False):
+        gold = {(toponym.start, toponym.end): toponym for toponym in labelled.toponyms}
+        for mention in tagged.mentions:
+            toponym = gold.get((mention.start, mention.end))
+            if toponym and toponym.lat is not None:
+                name = first + mention.name
+                truth[name] = (toponym.geonames_id or 0, toponym.lat, toponym.lon, truth[name, 3] + 1)
+    ids, lat, lon, mentions = truth.T
+    name, places = field.name_of, field.places
+    exact = field.ids == ids[name]
+    near = distance_km(places["lat"], places["lon"], lat[name], lon[name]) <= NEAR_KM
+    right = np.where(field.totals(exact)[name] > 0, exact, near)
+    return Lesson(shortlist, right, lat, lon, weight * np.sqrt(mentions))
+
+
+class _Choices:
+    """The loss of a softmax over each name's candidates and "none of them"."""
+
+    def __init__(self, lessons: Sequence[Lesson]) -> None:
+        self.taught = [lesson.weight[lesson.shortlist.field.name_of] > 0 for lesson in lessons]
+        firsts = np.cumsum([0, *(len(lesson.weight) for lesson in lessons)])
+        names = [lesson.shortlist.field.name_of + first for lesson, first in zip(lessons, firsts, strict=False)]
+        self.name, self.right = self.joined(names), self.joined([lesson.right for lesson in lessons])
+        self.weight = np.concatenate([lesson.weight for lesson in lessons])
+
+    def joined(self, values: Sequence[Array]) -> Array:
+        return np.concatenate([part[..., taught] for part, taught in zip(values, self.taught, strict=True)], axis=-1)
+
+    def measure(self, scores: Array) -> tuple[float, Array, Array]:
+        """The loss, and its gradient and curvature for each candidate."""
+        odds = np.exp(np.clip(scores, -30, 30))
+        total = 1 + np.bincount(self.name, odds, len(self.weight))
+        wanted = np.bincount(self.name, odds * self.right, len(self.weight))
+        wanted[wanted == 0] = 1
+        probability, weight = odds / total[self.name], self.weight[self.name]
+        gradient = weight * (probability - odds * self.right / wanted[self.name])
+        return self.weight @ np.log(total / wanted), gradient, weight * np.maximum(probability * (1 - probability), 1e-4)
+
+
+def train_trees(lessons: Sequence[Lesson]) -> Trees:
+    choices = _Choices(lessons)
+    names = list(lessons[0].shortlist.features)
+    features = {name: choices.joined([lesson.shortlist.features[name] for lesson in lessons]) for name in names}
+    monotone = dict.fromkeys(_BETTER_WHEN_HIGHER, 1) | dict.fromkeys(_BETTER_WHEN_LOWER, -1)
+    monotone |= {name: -1 for name in names if name.endswith("_behind")}
+    return grow(features, lambda scores: choices.measure(scores)[1:], trees=200, depth=5, monotone=monotone)
+
+
+def fit_stream_weights(lessons: Sequence[Lesson], scores: Sequence[Array]) -> Array:
+    """Given the trees' `scores` for documents that they were not trained on."""
+    choices = _Choices(lessons)
+    base, stream = choices.joined(scores), choices.joined([lesson.shortlist.stream for lesson in lessons])
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        value, gradient, _ = choices.measure(base + weights @ stream)
+        return value + weights @ weights / 2, stream @ gradient + weights
+
+    return np.asarray(minimize(loss, np.zeros(len(stream)), jac=True, bounds=[(0, None)] * len(stream)).x)
+
+
+def train_holders(lessons: Sequence[Lesson], scores: Sequence[Array]) -> Trees:
+    """Given the trees' `scores` for documents that they were not trained on."""
+    parts, labels, weights = [], [], []
+    for (shortlist, _, lat, lon, weight), own_scores in zip(lessons, scores, strict=True):
+        field = shortlist.field
+        if holders := possible_holders(field, shortlist.sites, shortlist.company, *opinion_of(shortlist, own_scores)):
+            taught = weight[holders.names] > 0
+            names, places = holders.names[taught], field.places[holders.candidates[taught]]
+            parts.append({name: values[taught] for name, values in holders.features.items()})
+            labels.append(distance_km(places["lat"], places["lon"], lat[names], lon[names]) <= NEAR_KM)
+            weights.append(weight[names])
+    objective = logistic_loss(np.concatenate(labels), np.concatenate(weights))
+    monotone = {"credible": 1, "close": 1, "close_share": 1, "gap": -1, "gap_behind": -1, "bond_qualifier": 1}
+    return grow(stacked(parts), objective, trees=120, depth=4, monotone=monotone, min_data_in_leaf=40)
