@@ -65,7 +65,7 @@ class Geoparser:
         A bad document raises DocumentError, after the resolutions of all before it.
         """
         if isinstance(documents, str | bytes | Mapping) or not isinstance(documents, Iterable):
-            return self.resolve_batch([as_document(documents)])[0]  # type: ignore[arg-type]
+            return self.resolve_batch([as_document(documents)])[0]
         return self._resolve_each(documents)
 
     def resolve_batch(self, documents: Sequence[Document]) -> list[Resolution]:

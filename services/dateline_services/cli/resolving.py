@@ -29,9 +29,13 @@ _SHARED = {
     "places": setting("--places", type=_FILE, multiple=True, help="A CSV file of your own places and aliases."),
     "models": setting("--models", type=click.Path(path_type=Path), metavar="DIR", help="Made by `dateline train`."),
 }
-_TAGGER = {"recogniser": setting("--recogniser", metavar="NAME", help="spacy:MODEL or hf:MODEL, in place of Dateline's.")}
+_TAGGER = {
+    "recogniser": setting("--recogniser", metavar="NAME", help="spacy:MODEL or hf:MODEL, in place of Dateline's.")
+}
 _RESOLVER = {
-    "method": setting("--method", type=click.Choice(METHOD_NAMES), default=DEFAULT_METHOD, help="How to choose a place."),
+    "method": setting(
+        "--method", type=click.Choice(METHOD_NAMES), default=DEFAULT_METHOD, help="How to choose a place."
+    ),
     "explain": setting("--explain", is_flag=True, help="Give the evidence behind each choice."),
     "alternatives": setting(
         "--alternatives", type=click.IntRange(min=0), metavar="N", help="Give the N next best, not just plausible ones."

@@ -63,13 +63,13 @@ class Resolver:
         self._prefer, self._restrict = prefer or Scope(), restrict or Scope()
         for scope in (self._prefer, self._restrict):
             scope.holds(gazetteer, gazetteer.places[:0])  # An unknown country is an error now, not mid-stream.
-        self._starter = starter_network(models)
+        self.starter = starter_network(models)
         self._model_version = models_version(models)
 
     def resolve(self, tagged: Sequence[TaggedDocument]) -> list[Resolution]:
         network = self.network
         if network.is_empty and self._method_name != DEFAULT_METHOD:
-            network = self._starter
+            network = self.starter
         field = narrowed(Field.of(self.gazetteer, tagged, self.method.strategy), self._prefer, self._restrict)
         ranking = self.method.rank(field, network)
         field = ranking.field
@@ -132,7 +132,9 @@ class Resolver:
             if row < 0:
                 answers.append(_Answer(None, 0.0, method, None, others, reasons))
             else:
-                answers.append(_Answer("within" if within else "exact", confidence, method, place_at(row), others, reasons))
+                answers.append(
+                    _Answer("within" if within else "exact", confidence, method, place_at(row), others, reasons)
+                )
         return answers
 
     def _runners_up(self, ranking: Ranking, allowed: Array) -> list[list[Alternative]]:
@@ -142,7 +144,10 @@ class Resolver:
         others = others[np.lexsort((-probability[others], field.name_of[others]))]
         found: list[list[Alternative]] = [[] for _ in field.names]
         for name, row, confidence in zip(
-            field.name_of[others].tolist(), field.rows[others].tolist(), probability[others].round(3).tolist(), strict=True
+            field.name_of[others].tolist(),
+            field.rows[others].tolist(),
+            probability[others].round(3).tolist(),
+            strict=True,
         ):
             if len(found[name]) < self._alternatives:
                 found[name].append({"confidence": confidence, "place": self.gazetteer.place(row)})

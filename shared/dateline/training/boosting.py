@@ -1,6 +1,6 @@
 """Grows trees with LightGBM, and lays them out as `Trees`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import lightgbm
@@ -63,7 +63,7 @@ def logistic_loss(labels: Array, weights: Array) -> Objective:
     return objective
 
 
-def stacked(parts: list[Features]) -> Features:
+def stacked(parts: Sequence[Features]) -> Features:
     return {name: np.concatenate([part[name] for part in parts], dtype=np.float32) for name in parts[0]}
 
 

@@ -78,7 +78,11 @@ class _Choices:
         wanted[wanted == 0] = 1
         probability, weight = odds / total[self.name], self.weight[self.name]
         gradient = weight * (probability - odds * self.right / wanted[self.name])
-        return self.weight @ np.log(total / wanted), gradient, weight * np.maximum(probability * (1 - probability), 1e-4)
+        return (
+            self.weight @ np.log(total / wanted),
+            gradient,
+            weight * np.maximum(probability * (1 - probability), 1e-4),
+        )
 
 
 def train_trees(lessons: Sequence[Lesson]) -> Trees:

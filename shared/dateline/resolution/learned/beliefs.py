@@ -12,7 +12,9 @@ from dateline.resolution.learned.company import QUALIFIED, QUALIFIER, Company
 from dateline.tagging.alternations import Alternation
 
 # A candidate's position, in kilometres from the Earth's centre, and its place in the tree, as gazetteer rows.
-SITE = np.dtype([*((axis, "f4") for axis in "xyz"), *((level, "i4") for level in ("row", "country", "admin1", "admin2", "type"))])
+SITE = np.dtype(
+    [*((axis, "f4") for axis in "xyz"), *((level, "i4") for level in ("row", "country", "admin1", "admin2", "type"))]
+)
 SHORTLIST = 8
 
 
@@ -29,7 +31,13 @@ _BY_TYPE = _table(
 )
 _BY_KIND = _table(
     len(NameKind),
-    {NameKind.USER: 3, NameKind.ALTERNATE: -2.5, NameKind.SHORTENED: -3, NameKind.CODE: -2, NameKind.DISAMBIGUATION: -4},
+    {
+        NameKind.USER: 3,
+        NameKind.ALTERNATE: -2.5,
+        NameKind.SHORTENED: -3,
+        NameKind.CODE: -2,
+        NameKind.DISAMBIGUATION: -4,
+    },
 )
 _BY_ALTERNATION = _table(len(Alternation), {Alternation.TYPE: -2, Alternation.DIRECTION: -6, Alternation.PART: -2})
 
@@ -66,7 +74,8 @@ def believe(field: Field, sites: Array, company: Company, priors: Array, heeded:
     starts = np.searchsorted(listed, field.candidate_starts)
     weights = shares(field, priors * 0.7 + heeded * 0.3)[listed] * company.likelihood[field.name_of[listed]]
     return np.asarray(
-        priors + _hear(sites, field.candidate_starts, sites.take(listed), starts, weights, company.others, company.bonds)
+        priors
+        + _hear(sites, field.candidate_starts, sites.take(listed), starts, weights, company.others, company.bonds)
     )
 
 
@@ -129,7 +138,9 @@ def _hear(
                         coarse = min(site["type"], near["type"]) == PlaceType.COUNTRY
                         affinity = 20000.0 if qualified else 10.0 if coarse else 60.0
                     elif min(site["type"], near["type"]) > PlaceType.COUNTRY and site["row"] != near["row"]:
-                        affinity += 15.0 * (site["admin1"] == near["admin1"]) + 300 / (1 + squared_km(site, near) / 50**2)
+                        affinity += 15.0 * (site["admin1"] == near["admin1"]) + 300 / (
+                            1 + squared_km(site, near) / 50**2
+                        )
                     message += weights[index] * affinity
                 support[candidate] *= message
     for candidate in range(len(support)):

@@ -70,7 +70,7 @@ def _company(
     counts, offset = np.zeros(len(qualifiers), np.int64), np.zeros(len(qualifiers), np.int64)
     for name in range(len(qualifiers)):
         if qualifiers[name] >= 0:
-            _meet(others, bonds, gaps, name, qualifiers[name], np.int64(QUALIFIER), np.int64(0))
+            _meet(others, bonds, gaps, name, qualifiers[name], QUALIFIER, 0)
     for document in range(len(starts) - 1):
         for mention in range(starts[document], starts[document + 1]):
             name, start, end, sentence = mentions[mention]
@@ -90,5 +90,5 @@ def _company(
                     _meet(others, bonds, gaps, name, other, bond, gap)
     for pair in range(len(together)):
         name, other = mentions[together[pair], 0], mentions[together[pair ^ 1], 0]
-        _meet(others, bonds, gaps, name, other, np.int64(SAME_EVENT), np.int64(2**30))
+        _meet(others, bonds, gaps, name, other, SAME_EVENT, 2**30)
     return others, bonds, gaps, counts, offset

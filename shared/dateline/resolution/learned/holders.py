@@ -16,7 +16,13 @@ from dateline.trees import Features
 
 _DOUBTFUL = 0.9
 _CREDIBLE = 0.25
-_BONDS = {"listed": LISTED, "sentence": SAME_SENTENCE, "event": SAME_EVENT, "qualifier": QUALIFIER, "qualified": QUALIFIED}
+_BONDS = {
+    "listed": LISTED,
+    "sentence": SAME_SENTENCE,
+    "event": SAME_EVENT,
+    "qualifier": QUALIFIER,
+    "qualified": QUALIFIED,
+}
 
 
 class Holders(NamedTuple):

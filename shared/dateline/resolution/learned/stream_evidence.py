@@ -4,10 +4,10 @@ import numpy as np
 
 from dateline.arrays import Array, starts_of
 from dateline.gazetteer.layout import PlaceType, Seat
-from dateline.resolution.learned.beliefs import near_one_another, sites_at
 from dateline.network import Network
 from dateline.network.contributions import ranges
 from dateline.resolution.field import Field
+from dateline.resolution.learned.beliefs import near_one_another, sites_at
 from dateline.resolution.learned.company import Company
 from dateline.resolution.ties import Ties
 from dateline.text.keys import name_keys
@@ -52,7 +52,9 @@ def stream_evidence(
     evidence[2] = np.log1p(evidence[2])
     if not live.is_empty:
         starts, ids, sightings = live.publisher_places([document.source for document in field.documents])
-        evidence[3] = _nearness(field, sites, open_to_doubt, starts, field.gazetteer.rows(ids), sightings, _FEW_SIGHTINGS)
+        evidence[3] = _nearness(
+            field, sites, open_to_doubt, starts, field.gazetteer.rows(ids), sightings, _FEW_SIGHTINGS
+        )
     participants = [
         {document.entities[entity].text for event in document.events for entity in event.entities}
         for document in field.documents
@@ -80,7 +82,9 @@ def _telling(field: Field, sites: Array, candidates: Array, seeds: Array) -> Arr
     return np.asarray(famous[candidates] | ~has_famous[field.name_of[candidates]] | ~famous[seeds] | near)
 
 
-def _nearness(field: Field, sites: Array, candidates: Array, starts: Array, rows: Array, weights: Array, doubt: float) -> Array:
+def _nearness(
+    field: Field, sites: Array, candidates: Array, starts: Array, rows: Array, weights: Array, doubt: float
+) -> Array:
     """From 0 to about 3: how much of its document's weighted places lies around each candidate."""
     if not len(rows):
         return np.zeros(len(field.rows))
