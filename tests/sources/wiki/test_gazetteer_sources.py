@@ -20,9 +20,9 @@ PAGES = {
     "Lincolnite": "#REDIRECT [[Lincoln, Nebraska]] {{R from demonym}}",
     "History of Lincoln": "#REDIRECT [[Lincoln, Nebraska#History]]",
     "Lincoln buses": "#REDIRECT [[Lincoln, Nebraska]] {{R from subtopic}}",
-    "Lancaster (ship)": "{{About|the ship|the town|Lincoln, Nebraska{{!}}Lincoln}} A ship.\n== A ==\n{{For|b|Late}}",
+    "Yankee (ship)": "{{About|the ship|the town|Lincoln, Nebraska{{!}}Lincoln}} A ship.\n== A ==\n{{For|b|Late}}",
     "Salt": "{{Redirect|Saline|the creek|Salt Creek}}\n:''For the flats, see [[Salt Flats]].''",
-    "Capital (disambiguation)": "* ''[[Lincoln, NE]]'', in [[Nebraska]]\n* A part of [[Omaha]]\n==See also==\n* [[Rome]]",
+    "Capital (disambiguation)": "* ''[[Lincoln, NE]]'', [[Nebraska]]\n* Part of [[Omaha]]\n==See also==\n* [[Rome]]",
 }
 
 
@@ -63,7 +63,7 @@ def test_names_come_from_redirects_hatnotes_and_disambiguation_pages(downloads):
         ("Star City", "Lincoln, Nebraska", NameKind.REDIRECT),
         ("Lincoln, NE", "Lincoln, Nebraska", NameKind.REDIRECT),
         ("Lincolnite", "Lincoln, Nebraska", NameKind.DEMONYM),
-        ("Lancaster", "Lincoln, Nebraska", NameKind.HATNOTE),
+        ("Yankee", "Lincoln, Nebraska", NameKind.HATNOTE),
         ("Saline", "Salt Creek", NameKind.HATNOTE),
         ("Salt", "Salt Flats", NameKind.HATNOTE),
         ("Capital", "Lincoln, NE", NameKind.DISAMBIGUATION),
@@ -82,7 +82,7 @@ def test_a_gazetteer_gains_titles_places_and_names_from_both_dumps(downloads, tm
     assert (town["wikidata_id"], town["lat"]) == ("Q28260", 40.8)
     assert (stream["wikidata_id"], stream["type"], stream["lat"]) == ("Q900", "water", 40.9)
 
-    names = {"Star City": 5072006, "Lincolnite": 5072006, "Lancaster": 5072006, "Capital": 5072006, "Saline": creek}
+    names = {"Star City": 5072006, "Lincolnite": 5072006, "Yankee": 5072006, "Capital": 5072006, "Saline": creek}
     positions = gazetteer.name_index.positions(name_keys(list(names)))
     assert min(positions) >= 0
     assert gazetteer.ids[gazetteer.postings["row"][gazetteer.name_starts[positions]]].tolist() == list(names.values())
