@@ -7,7 +7,7 @@ import sys
 import time
 import urllib.request
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -59,6 +59,7 @@ class Stack:
         inherited = {name: value for name, value in os.environ.items() if name not in _CONNECTION_VARIABLES}
         self._environment = inherited | dict(variables)
         self._members: dict[str, _Member] = {}
+        self._preparing = True
         self._stopping = False
 
     def _pick(self, usual: int) -> int:
@@ -67,19 +68,27 @@ class Stack:
 
     def run(self, prepare: Callable[[], object]) -> None:
         """Until SIGINT, SIGTERM or SIGHUP. `prepare` does once what each service would otherwise wait for."""
-        with ExitStack() as cleanup:
-            cleanup.enter_context(self._claim())
-            group = cleanup.enter_context(ProcessGroup())
-            cleanup.callback(self._stop)
-            broker = self._start_broker(group)
-            prepare()
-            broker.wait()
-            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-                if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
-                    signal.signal(number, lambda *_: setattr(self, "_stopping", True))
-            for name in METRICS_PORTS:
-                self._start_service(group, name, broker.address)
-            self._supervise(broker.address)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+                signal.signal(number, self._on_signal)
+        with suppress(KeyboardInterrupt), self._claim(), ProcessGroup() as group:
+            try:
+                broker = self._start_broker(group)
+                prepare()
+                broker.wait()
+                self._preparing = False
+                for name in METRICS_PORTS:
+                    self._start_service(group, name, broker.address)
+                self._supervise(broker.address)
+            finally:
+                self._stop()
+
+    def _on_signal(self, *_: object) -> None:
+        """Fetching and compiling are interrupted, and so is a stop that the user tires of."""
+        interrupt = self._preparing or self._stopping
+        self._stopping = True
+        if interrupt:
+            raise KeyboardInterrupt
 
     def _claim(self) -> FileLock:
         self._state.mkdir(parents=True, exist_ok=True)
