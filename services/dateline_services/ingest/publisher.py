@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -38,7 +39,7 @@ class Publisher:
         self._producer: Any = None
         self._limit = 0
         self._failed = asyncio.Event()
-        self._sending = 0
+        self._sending: set[asyncio.Timeout] = set()
 
     @property
     def is_connected(self) -> bool:
@@ -46,12 +47,17 @@ class Publisher:
 
     async def stay_connected(self) -> None:
         """After any failure the producer is made anew, for an idempotent one may be beyond repair."""
+        warned = -math.inf
         while True:
             try:
                 await self._hold_connection()
             except (UnavailableError, KafkaError, TimeoutError) as error:
-                log.warning("waiting for Kafka at %s: %s", self._settings.bootstrap_servers, str(error) or "no answer")
-            await asyncio.sleep(CHECK_SECONDS)
+                if time.monotonic() - warned > CONFIRM_SECONDS:
+                    warned = time.monotonic()
+                    log.warning(
+                        "waiting for Kafka at %s: %s", self._settings.bootstrap_servers, str(error) or "silence"
+                    )
+            await asyncio.sleep(1)
 
     async def _hold_connection(self) -> None:
         producer = AIOKafkaProducer(**self._settings.aiokafka_producer_config(), max_batch_size=2**18)
@@ -59,6 +65,7 @@ class Publisher:
             async with asyncio.timeout(CONFIRM_SECONDS):
                 await producer.start()
             self._limit = await asyncio.to_thread(self._prepare_topics)
+            await producer.partitions_for(self._settings.documents)
             self._failed.clear()
             self._producer = producer
             while not self._failed.is_set():
@@ -66,10 +73,18 @@ class Publisher:
                     await asyncio.wait_for(self._failed.wait(), CHECK_SECONDS)
                 if not await asyncio.wait_for(producer.client.force_metadata_update(), CONFIRM_SECONDS):
                     raise UnavailableError("no broker answers")
+                if not producer.client.cluster.partitions_for_topic(self._settings.documents):
+                    raise UnavailableError("the topic is gone")
         finally:
             self._producer = None
+            for patience in self._sending:
+                if not patience.expired():
+                    patience.reschedule(0)
             with suppress(KafkaError, TimeoutError):
                 await asyncio.wait_for(producer.stop(), CHECK_SECONDS)
+            # A stop that times out leaves this task running, and it would deliver stale documents after newer ones.
+            with suppress(KafkaError, TimeoutError):
+                await asyncio.wait_for(producer._sender.close(), CHECK_SECONDS)
             await producer.client.close()
 
     def _prepare_topics(self) -> int:
@@ -128,9 +143,10 @@ class Publisher:
     async def _confirmed(self, topic: str, messages: Sequence[Message]) -> None:
         self.require_connection()
         producer, confirmations = self._producer, []
-        self._sending += 1
+        patience = asyncio.timeout(CONFIRM_SECONDS)
+        self._sending.add(patience)
         try:
-            async with asyncio.timeout(CONFIRM_SECONDS) as patience:
+            async with patience:
                 for key, value in messages:
                     confirmations.append(await producer.send(topic, value, key))
                     if len(confirmations) % 1000 == 0:
@@ -143,4 +159,4 @@ class Publisher:
                 self._failed.set()
             raise UnavailableError(f"Kafka did not confirm the documents ({type(error).__name__})") from None
         finally:
-            self._sending -= 1
+            self._sending.remove(patience)

@@ -17,6 +17,8 @@ from typing import Any
 from dateline.sources.expansion import Budget, Progress, damage_reported, packed_stream, unpacked_stream
 from dateline.sources.options import MAX_EXPANSION, FileError
 
+__all__ = ["REQUEST", "Member", "Progress", "is_hidden", "members", "open_file", "unpack"]
+
 STANDARD_INPUT = "standard input"
 REQUEST = "request"
 MAX_LAYERS = 3
