@@ -1,0 +1,1 @@
+"""The page that shows the stream, and the small HTTP API behind it."""
