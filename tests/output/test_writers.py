@@ -35,6 +35,7 @@ class Terminal(io.BytesIO):
 def resolved(text=TEXT, id="n1", title=None):
     def toponym(start, end, match):
         found = {"start": start, "end": end, "text": text[start:end], "kind": "name", "match": match}
+        found["alternatives"] = []
         return found | {"confidence": 0.9, "method": "learned", "place": match and PARIS, "evidence": None}
 
     toponyms = [toponym(0, 5, "exact"), toponym(7, 17, "within"), toponym(26, 32, None)] if text else []
@@ -63,6 +64,13 @@ def test_text_marks_each_kind_of_answer_differently():
         "Pine Creek ~ within Paris, Texas, US city 33.66°N 95.56°W ●●●●○ 90%",
         "Xanadu ? not known",
     ]
+
+
+def test_text_shows_the_evidence_that_counts_and_likely_alternatives():
+    documents, resolutions = resolved()
+    others = [{"confidence": 0.08, "place": PARIS | {"admin1": "Maine"}}, {"confidence": 0.01, "place": PARIS}]
+    resolutions[0]["toponyms"][0] |= {"evidence": {"prior": 1.5, "network": 0.0}, "alternatives": others}
+    assert "      why: prior +1.50\n      or: Paris, Maine, US 8%\n" in written("text", (documents, resolutions))
 
 
 @given(st.text(st.sampled_from("a \n\r\x07\x1b[]\x9b\u202e北"), min_size=40))

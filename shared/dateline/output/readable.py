@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import IO
@@ -17,6 +18,7 @@ from dateline.output.terminal_safety import printable
 MAX_WIDTH = 110
 # Of a longer text only the start is shown. The table always has every place.
 SHOWN_CHARACTERS = 3000
+SHOWN_ALTERNATIVE = 0.05
 _COLOURS = {"exact": "1;36", "within": "33", None: "4", "title": "1", "faint": "2"}
 _BRACKETS = {"exact": "[{}]", "within": "[~{}]", None: "[{}?]"}
 _BAR_CELLS = 5
@@ -98,9 +100,9 @@ class ReadableWriter(Writer):
             match = group[0]["match"]
             details = self._paint(f"{kind}  {position}", "faint")
             yield f"  {self._paint(name, match or 'faint')}  {label}  {details}  {confidence}".rstrip()
-            if evidence := group[0].get("evidence"):
-                weights = ", ".join(f"{name} {weight:+.2f}" for name, weight in evidence.items())
-                yield self._paint(f"      {printable(weights)}", "faint")
+            for note in _notes(group[0]):
+                lines = textwrap.wrap(printable(note), self._width, initial_indent=" " * 6, subsequent_indent=" " * 8)
+                yield from (self._paint(line, "faint") for line in lines)
 
     def _paint(self, text: str, style: str | None) -> str:
         return f"\x1b[{_COLOURS[style]}m{text}\x1b[0m" if self._coloured else text
@@ -115,6 +117,13 @@ def _cells(group: list[Toponym]) -> tuple[str, str, str, str, str]:
     confidence = min(each["confidence"] for each in group)
     bar = ("●" * round(confidence * _BAR_CELLS)).ljust(_BAR_CELLS, "○")
     return name, label, printable(place["type"]), _position(place), f"{bar} {confidence:4.0%}"
+
+
+def _notes(toponym: Toponym) -> Iterator[str]:
+    if evidence := toponym["evidence"]:
+        yield "why: " + ", ".join(f"{name} {weight:+.2f}" for name, weight in evidence.items() if round(weight, 2))
+    if likely := [other for other in toponym["alternatives"] if other["confidence"] >= SHOWN_ALTERNATIVE]:
+        yield "or: " + "; ".join(f"{place_label(other['place'])} {other['confidence']:.0%}" for other in likely)
 
 
 def _position(place: Place) -> str:

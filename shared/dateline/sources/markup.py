@@ -10,7 +10,7 @@ from dateline.errors import DocumentError
 
 # The parser's own limit. It drops what lies deeper.
 MAX_DEPTH = 256
-# Finding the article takes more than linear time in these. The largest Wikipedia pages have about 100,000.
+# Finding the article takes time and memory for each element, so that their number needs a limit of its own.
 MAX_ELEMENTS = 200_000
 _BLOCKS = ("p", "div", "br", "li", "tr", "td", "th", "dd", "dt", "blockquote", "figcaption", "pre", "section")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
