@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import io
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -11,9 +12,9 @@ from hypothesis import strategies as st
 from dateline.errors import DocumentError
 from dateline.events.document import MAX_DOCUMENT_BYTES, MAX_TEXT_CHARACTERS, as_document
 from dateline.sources import ReadOptions, read_documents
-from dateline.sources.wiki import dumps
+from dateline.sources.wiki import dumps, multistream
 from dateline.sources.wiki.export import Entry, read_export
-from dateline.sources.wiki.options import DumpOptions
+from dateline.sources.wiki.options import DumpOptions, Part
 from tests.sources.wiki.exports import article, export, page, revision
 
 HISTORY = export(
@@ -160,3 +161,17 @@ def test_scratch_files_are_cleared_also_those_of_a_killed_run(read, tmp_path, mo
     assert len(list(tmp_path.glob("dumps/run-*"))) == 1
     assert outline([*documents, *unfinished]) == [10, -11, 12, 20, -21]
     assert not list(tmp_path.glob("dumps/run-*"))
+
+
+def test_a_multistream_file_is_cut_between_pages_and_reads_the_same(read, tmp_path, monkeypatch):
+    pages = [article(number, f"Page {number}", f"In [[NYC]], {number}.") for number in range(1, 40)]
+    xml = export(*pages, article(99, "NYC", "#REDIRECT [[New York City]]"), host="de.wikipedia.org")
+    by_page = b"".join(bz2.compress(stream.encode()) for stream in re.split("(?=<page>|</mediawiki>)", xml))
+    by_size = b"".join(bz2.compress(xml[start : start + 701].encode()) for start in range(0, len(xml), 701))
+    monkeypatch.setattr(multistream, "PIECE_BYTES", 1000)
+    whole = read(xml)
+    for content, is_cut in ((by_page, True), (by_size, False)):
+        assert (read(content), read.errors) == (whole, [])
+        assert (len(multistream.pieces(Part("dump", open, tmp_path / "part0.xml-p1p9"))) > 5) == is_cut
+    assert len(read(by_page[:-500])) > 30
+    assert len(read.errors) == 1

@@ -19,6 +19,7 @@ from dateline.errors import DocumentError
 from dateline.events.document import Document
 from dateline.gazetteer import cache_folder
 from dateline.parallel import ordered_map
+from dateline.sources.wiki.multistream import pieces
 from dateline.sources.wiki.options import DumpOptions, Part
 from dateline.sources.wiki.pages import Revision, follow_redirects, link_targets, page_document
 from dateline.sources.wiki.redirects import Redirects
@@ -37,9 +38,11 @@ def read_dumps(
     parts: Sequence[Part], options: DumpOptions, on_error: Callable[[DocumentError], None]
 ) -> Iterator[Document]:
     """The documents of all the parts, in order, with their links led through the redirects of all the parts."""
+    sized = [piece for part in parts for piece in pieces(part)]
+    parts = [part for part, _ in sized]
     with nullcontext(options.scratch) if options.scratch else _temporary_folder() as scratch:
         unpacked = [Unpacked(scratch / _folder_name(part, number, options)) for number, part in enumerate(parts)]
-        _unpack_all(list(zip(parts, unpacked, strict=True)), options)
+        _unpack_all(sized, unpacked, options)
         summaries = [files.read_summary() for files in unpacked]
         for part, summary in zip(parts, summaries, strict=True):
             for error in summary.errors:
@@ -73,9 +76,12 @@ def _folder_name(part: Part, number: int, options: DumpOptions) -> str:
     return f"{number}-{hashlib.sha256(content.encode()).hexdigest()[:16]}"
 
 
-def _unpack_all(jobs: list[tuple[Part, Unpacked]], options: DumpOptions) -> None:
-    jobs = [(part, files) for part, files in jobs if not (part.path and files.summary.exists())]
-    size = sum(part.path.stat().st_size for part, _ in jobs if part.path)
+def _unpack_all(parts: list[tuple[Part, int]], unpacked: list[Unpacked], options: DumpOptions) -> None:
+    jobs, size = [], 0
+    for (part, stored), files in zip(parts, unpacked, strict=True):
+        if not (part.path and files.summary.exists()):
+            jobs.append((part, files))
+            size += stored
     workers = min(options.workers, len(jobs), size // _STORED_PER_WORKER) if all(job[0].path for job in jobs) else 1
     finished = threading.Event()
 

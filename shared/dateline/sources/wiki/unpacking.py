@@ -70,11 +70,12 @@ def unpack(options: DumpOptions, job: tuple[Part, Unpacked]) -> None:
     part, unpacked = job
     summary = Summary()
     # The window spans the largest page, so the revisions of a history cost little more than their differences.
+    has_histories = int(options.purpose != "network")
     parameter = zstd.CompressionParameter
     settings: dict[int, int] = {
         parameter.compression_level: 1,
         parameter.window_log: 23,
-        parameter.enable_long_distance_matching: 1,
+        parameter.enable_long_distance_matching: has_histories,
     }
     with (
         zstd.open(unpacked.revisions, "wb", options=settings) as out,

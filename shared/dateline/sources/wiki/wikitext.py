@@ -24,6 +24,8 @@ _OTHER_PROJECTS = re.compile(
 _LINK = re.compile(
     rf"\[\[([^\[\]|\n]++)(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\](?:{markup.LINK_END}|([a-zß-öø-ÿа-џ]*+))"
 )
+# Most links are written exactly as their page's title.
+_is_plain_title = re.compile(r"[A-Z0-9](?: ?+[!\"$&-9;-^a-~À-ɏ–]++)*+").fullmatch
 
 
 class Prose(NamedTuple):
@@ -60,7 +62,7 @@ def linked_text(text: str, site: Site) -> tuple[str, list[Link]]:
         shown = label or written.removeprefix(":")
         if trail:
             shown += trail
-        target = article_title(written, site)
+        target = written if _is_plain_title(written) else article_title(written, site)
         if target and (core := shown.strip()):
             first = start if core is shown else start + shown.index(core)
             links.append(Link(first, first + len(core), target))
