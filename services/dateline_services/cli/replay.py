@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from dateline.events.document import Document
-from dateline.sources import is_dump, list_files
+from dateline.sources import is_dump, list_files, read_documents
 from dateline_services.cli.connecting import kafka_options
 from dateline_services.cli.inputs import Inputs, with_inputs
 from dateline_services.cli.settings import setting
@@ -63,7 +63,8 @@ def replay(
             if skip := bookmark.position:
                 click.echo(f"Resuming after {skip:,} documents; --restart starts over.", err=True)
             # Dumps can pass over what was sent without scanning it again.
-            leap = skip if not speed and all(is_dump(file, inputs.options) for file in files) else 0
+            only_dumps = all(is_dump(file, inputs.options) for file in files)
+            leap = skip if only_dumps and not speed else 0
             inputs.for_dumps("send", workers or all_cores())
             dumps = replace(inputs.options.dumps, since=since, until=until, scratch=bookmark.folder, skip=leap)
             inputs.options = replace(inputs.options, dumps=dumps)
@@ -73,12 +74,25 @@ def replay(
                     documents, bookmark.folder / "timeline.sqlite", skip, progress=sys.stderr.isatty()
                 )
             else:
+                if rate and not only_dumps and sys.stderr.isatty() and all(file.is_file() for file in files):
+                    documents = _counted(documents, inputs, skip)
                 timed = ((None, document) for document in islice(documents, skip - leap, None))
             send_all(timed, producer, Pace(rate, speed), bookmark, inputs.report)
     notes = "".join(f" Left out {count:,} {why}." for why, count in left_out.items())
     click.echo(
         f"Replayed {producer.sent:,} document{'s' * (producer.sent != 1)} to {kafka.documents}.{notes}", err=True
     )
+
+
+def _counted(documents: Iterator[Document], inputs: Inputs, skip: int) -> Iterator[Document]:
+    """At a set rate files are read far ahead of the sending, so only a count of documents gives the time left."""
+    from tqdm import tqdm
+
+    inputs.show_progress = False
+    every = read_documents(inputs.paths, inputs.options, lambda error: None)
+    total = sum(inputs.options.dumps.covers(document.published) for document in tqdm(every, "Counting", leave=False))
+    yield from islice(documents, skip)
+    yield from tqdm(documents, "Replaying", total, initial=skip, unit=" documents")
 
 
 def _in_range(inputs: Inputs, left_out: Counter[str]) -> Iterator[Document]:

@@ -30,6 +30,7 @@ from dateline.sources.wiki.unpacking import FORMAT_VERSION, MEGABYTE, Summary, U
 _WIKITEXT_PER_WORKER = 8 * MEGABYTE
 _STORED_PER_WORKER = 2 * MEGABYTE
 
+_bar = partial(tqdm, delay=1, position=0)
 _decode_revisions = msgspec.msgpack.Decoder(list[Revision]).decode
 _decode_documents = msgspec.msgpack.Decoder(list[Document]).decode
 
@@ -86,7 +87,7 @@ def _unpack_all(parts: list[tuple[Part, int]], unpacked: list[Unpacked], options
     finished = threading.Event()
 
     def show_progress() -> None:
-        with tqdm(desc="Unpacking", total=size or None, unit="B", unit_scale=True, delay=1) as bar:
+        with _bar(desc="Unpacking", total=size or None, unit="B", unit_scale=True) as bar:
             while not finished.wait(0.5):
                 bar.update(MEGABYTE * sum(files.progress.stat().st_size for _, files in jobs) - bar.n)
             if all(files.summary.exists() for _, files in jobs):
@@ -107,7 +108,7 @@ def _index_redirects(path: Path, unpacked: list[Unpacked], summaries: list[Summa
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536")
         redirects = Redirects(database)
         parts = list(zip(unpacked, summaries, strict=True))
-        for files, summary in tqdm(parts, "Indexing redirects", unit=" parts", delay=1, disable=not progress):
+        for files, summary in _bar(parts, "Indexing redirects", unit=" parts", disable=not progress):
             if summary.site:
                 redirects.add(summary.site.host, files.read_redirects())
     return path
@@ -136,7 +137,7 @@ def _scan_all(
         scanned = map(partial(_scan, setup()), batches())
     total = sum(summary.revisions for summary in summaries)
     hidden = not options.progress
-    with tqdm(desc="Reading", total=total, initial=options.skip, unit=" revisions", delay=1, disable=hidden) as bar:
+    with _bar(desc="Reading", total=total, initial=options.skip, unit=" revisions", disable=hidden) as bar:
         for documents in scanned:
             yield from documents
             bar.update(len(documents))
