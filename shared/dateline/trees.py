@@ -14,16 +14,20 @@ _BLOCK = 64
 
 
 class Trees(NamedTuple):
-    """Complete binary trees of one depth, so that walking them takes no branches. Node n has children 2n and 2n + 1."""
+    """Complete binary trees of one depth, so that walking them takes no branches. Node n has children 2n and 2n + 1.
+
+    They correct a linear model with the weights `slopes`, which carries on where the trees have seen no examples.
+    """
 
     features: Array
+    slopes: Array
     splits: Array
     thresholds: Array
     leaves: Array
 
     def score(self, features: Features) -> Array:
-        """The sum of the leaves that each row reaches."""
-        return _walk(self._columns(features), self.splits, self.thresholds, self.leaves)
+        columns = self._columns(features)
+        return np.asarray(self.slopes @ columns + _walk(columns, self.splits, self.thresholds, self.leaves))
 
     def _columns(self, features: Features) -> Array:
         try:

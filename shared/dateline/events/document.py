@@ -27,11 +27,12 @@ class GivenMention(msgspec.Struct, omit_defaults=True, gc=False):
 
 
 class Link(msgspec.Struct, omit_defaults=True, gc=False):
-    """A wiki link. `target` is a page title."""
+    """A wiki link. `target` is a page title, and `via` the title as written where a redirect led there."""
 
     start: int
     end: int
     target: str
+    via: str | None = None
 
 
 class Document(msgspec.Struct, kw_only=True, omit_defaults=True):

@@ -32,7 +32,8 @@ class Strategy(IntEnum):
 
 _TYPES = (
     "city|town|township|twp|village|borough|county|co|parish|state|province|prefecture|governorate|oblast|region|"
-    "district|department|municipality|territory|canton|republic|kingdom|commonwealth|emirate|islands?|area|metro"
+    "district|department|municipality|territory|canton|republic|kingdom|commonwealth|emirate|islands?|area|metro|"
+    "local government area"
 )
 _DIRECTIONS = (
     r"(?:north|south)(?:[ -]?(?:east|west))?(?:ern)?|(?:east|west)(?:ern)?|central|upper|lower|greater|downtown"
@@ -41,6 +42,8 @@ _ARTICLE = re.compile(r"the\s+(.+)|(.+)['’]s?", re.IGNORECASE | re.DOTALL)
 _TYPED = re.compile(rf"(?:{_TYPES})(?:\s+of)?\s+(.+)|(.+)\s(?:{_TYPES})\.?", re.IGNORECASE | re.DOTALL)
 _DIRECTED = re.compile(rf"(?:{_DIRECTIONS})[\s-]+(.+)", re.IGNORECASE | re.DOTALL)
 _INHABITANT = re.compile(r"(.{4,}?)(?:ians?|ans?|ites?|ers?|ese)")
+_SHORT_DIRECTION = re.compile(r"([NSEW])\.\s*(\w{3}.*)", re.DOTALL)
+_COMPASS = {"N": "North", "S": "South", "E": "East", "W": "West"}
 _MOST_WORDS = 8
 
 
@@ -56,6 +59,8 @@ def alternatives(name: str) -> Iterator[tuple[str, Alternation]]:
             yield typed[1] or typed[2], Alternation.TYPE
         if directed := _DIRECTED.fullmatch(name):
             yield directed[1], Alternation.DIRECTION
+    if short := _SHORT_DIRECTION.fullmatch(name):
+        yield f"{_COMPASS[short[1]]} {short[2]}", Alternation.ABBREVIATION
     if "," in name:
         yield name.partition(",")[0], Alternation.COMMA_SPLIT
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from dateline.arrays import Array
 from dateline.tagging.reading import Reading
-from dateline.tagging.roles import Role
 from dateline.text.key_index import KeyIndex
-from dateline.text.tokens import INITIAL, PARAGRAPH, UPPER, token_keys
+from dateline.text.tokens import INITIAL, PARAGRAPH, UPPER, token_keys, word_index
+from dateline.trees import Features
 
 
 class Cue(IntFlag):
@@ -31,8 +31,15 @@ class Cue(IntFlag):
     FACILITY = 1 << 13
     SMALL_LETTERS = 1 << 14
     QUALIFIES = 1 << 15
+    COMMON_WORDS = 1 << 16
+    BEFORE_DASH = 1 << 17
+    BEFORE_COMMA = 1 << 18
+    AFTER_COMMA = 1 << 19
+    AFTER_OF = 1 << 20
+    ACTS = 1 << 21
 
 
+_COMMON = 25  # percent of uses in small letters
 _TOWN = "city town village township borough suburb capital"
 _COUNTY = "county counties parish"
 _STATE = "state province territory"
@@ -42,6 +49,8 @@ _BUILDING = (
     "school college university hospital church center centre hall hotel airport station stadium park museum library"
 )
 _DIRECTIONS = "north south east west northern southern eastern western central northeast northwest southeast southwest"
+_BITS = np.array([cue.value for cue in Cue])[:, None]
+_FEATURE_NAMES = [f"cue_{cue.name}".lower() for cue in Cue]
 
 # The words that give each cue: two tokens before ("city of"), just before, as the last of the name, and just after.
 _WORDS = (
@@ -52,6 +61,8 @@ _WORDS = (
         Cue.AFTER_DIRECTION: _DIRECTIONS,
         Cue.TOWN: "downtown suburban",
         Cue.STATE: "upstate rural",
+        Cue.AFTER_COMMA: ",",
+        Cue.AFTER_OF: "of",
         Cue.LISTED: "and or &",
     },
     {Cue.COUNTY: _COUNTY, Cue.NATURE: _NATURE, Cue.STREET: _STREET, Cue.BUILDING: _BUILDING},
@@ -62,41 +73,43 @@ _WORDS = (
         Cue.NATURE: _NATURE,
         Cue.STREET: _STREET,
         Cue.POSSESSIVE: "'",
+        Cue.BEFORE_DASH: "- — (",
+        Cue.BEFORE_COMMA: ",",
+        Cue.ACTS: "has had said says will would wants",
         Cue.LISTED: "and or &",
     },
 )
 
 
-def cues_of(reading: Reading, found: Array, first: Array, last: Array) -> Array:
-    """The Cue bits of each of the FOUND records, which cover the tokens `first` to `last`."""
+def cues_of(reading: Reading, first: Array, last: Array) -> Array:
+    """The Cue bits of each span of tokens. FACILITY and QUALIFIES are for the caller to add."""
     items, (words, table) = reading.tokens.items, _table()
     around = items.take(np.array([first - 2, first - 1, last, last + 1, first]), mode="clip")
     # Nothing carries over a paragraph break, and so nothing from one text to the next.
     before, after = around["gap"][4] < PARAGRAPH, around["gap"][3] < PARAGRAPH
     after &= last + 1 < len(items)
     positions = words.positions(around["key"][:4].flatten()).reshape(4, -1)
-    cues = table[0, positions[0]] * (before & (around["key"][1] == _of()))
+    cues = table[0, positions[0]] * (before & (table[1, positions[1]] & Cue.AFTER_OF.value > 0))
     cues |= table[1, positions[1]] * before | table[2, positions[2]] | table[3, positions[3]] * after
     capitals = around["shape"] >= INITIAL
     opens = reading.opens.take(np.array([first, last + 1]), mode="clip")
     for cue, holds in (
-        (Cue.DATELINE, (around["shape"][4] == UPPER) & (found["end"] - found["start"] > 3)),
+        (Cue.DATELINE, (around["shape"][4] == UPPER) & (around["end"][2] - around["start"][4] > 3)),
         (Cue.INSIDE_NAME, (capitals[1] & ~opens[0]) | (capitals[3] & after & ~opens[1])),
-        (Cue.FACILITY, found["role"] == Role.FACILITY),
+        (Cue.COMMON_WORDS, np.minimum(reading.usage["small"][first], reading.usage["small"][last]) > _COMMON),
         (Cue.SMALL_LETTERS, ~capitals[4]),
     ):
         cues[holds] |= cue.value
     return np.asarray(cues)
 
 
-@cache
-def _of() -> np.uint64:
-    return np.uint64(token_keys("of")[0])
+def cue_features(cues: Array) -> Features:
+    return dict(zip(_FEATURE_NAMES, (cues & _BITS) > 0, strict=True))
 
 
 @cache
 def _table() -> tuple[KeyIndex, Array]:
-    index = KeyIndex.of(np.unique(token_keys(" ".join(words for lists in _WORDS for words in lists.values()))))
+    index = word_index(" ".join(words for lists in _WORDS for words in lists.values()))
     table = np.zeros((len(_WORDS), len(index.keys) + 1), np.int64)
     for position, lists in enumerate(_WORDS):
         for cue, words in lists.items():

@@ -34,10 +34,14 @@ def identified_places(documents: Sequence[Document], gazetteer: Gazetteer) -> li
     by_language = defaultdict(list)
     for index, document in enumerate(documents):
         if document.links:
-            by_language[(document.language or "en").partition("-")[0].lower()].append(index)
+            by_language[_edition(document)].append(index)
     for language, indexes in by_language.items():
         links = [link for index in indexes for link in documents[index].links or ()]
         ids = gazetteer.titled([link.target for link in links], language)
+        if redirected := [number for number, link in enumerate(links) if link.via]:
+            # GeoNames may still know a page by its former title.
+            as_written = gazetteer.titled([links[number].via or "" for number in redirected], language)
+            ids[redirected] = np.where(as_written, as_written, ids[redirected])
         owners = np.repeat(indexes, [len(documents[index].links or ()) for index in indexes])
         taken = {(index, given.start) for index in indexes for given in found[index]}
         places = np.flatnonzero(ids)
@@ -48,6 +52,12 @@ def identified_places(documents: Sequence[Document], gazetteer: Gazetteer) -> li
             if (index, link.start) not in taken:
                 found[index].append(Identified(link.start, link.end, geonames_id))
     return found
+
+
+def _edition(document: Document) -> str:
+    """Which Wikipedia's titles the links are: "en-GB" means "en", but "zh-yue" is an edition of its own."""
+    language = (document.language or "en").lower()
+    return language if document.source == f"{language}.wikipedia.org" else language.partition("-")[0]
 
 
 def sightings(text: str, sentences: list[int], places: list[Identified]) -> list[Sighting]:

@@ -7,10 +7,11 @@ import numpy as np
 from dateline.arrays import Array, kernel
 from dateline.gazetteer import Gazetteer
 from dateline.gazetteer.layout import NameKind, PlaceType
+from dateline.tagging.cues import cue_features, cues_of
 from dateline.tagging.lexicon import USAGE
 from dateline.tagging.reading import Reading
 from dateline.tagging.roles import Role
-from dateline.text.tokens import LOWER
+from dateline.text.tokens import LOWER, PARAGRAPH
 from dateline.trees import Features
 
 _WORTH_JUDGING = 0.02
@@ -40,6 +41,7 @@ def judged_features(reading: Reading, spans: Array, roles: Array, gazetteer: Gaz
     features["is_placelike"] = placelike[judged]
     features |= {name: chosen[name] for name in ("prominence", "population", "type", "kind", "spelled", "namesakes")}
     features |= _form(reading, chosen)
+    features |= cue_features(cues_of(reading, chosen["first"], chosen["last"]))
     features |= zip(_RIVALS, _rivals(spans, roles, judged), strict=True)
     features |= _other_mentions(reading, spans, roles, placelike, judged)
     anchors = chosen[(roles[Role.PLACE, judged] > _SURE) & (chosen["row"] >= 0)]
@@ -63,6 +65,8 @@ def _form(reading: Reading, spans: Array) -> Features:
         "run_after": spans["run_last"] - last,
         "shape_before": items["shape"][first - 1] * ~reading.opens[first],
         "shape_after": items["shape"][following] * ~ends_text,
+        "gap_after": items["gap"][following] | ends_text * PARAGRAPH,
+        "position": np.minimum(first - reading.tokens.starts[spans["text"]], 60),
         "foreign": reading.foreign[spans["text"]],
     }
     words = {"first": reading.usage.take(first), "last": reading.usage.take(last)}

@@ -8,7 +8,7 @@ import numpy as np
 from dateline.arrays import Array, kernel
 from dateline.tagging.lexicon import Lexicon
 from dateline.text.sentences import opens_sentence
-from dateline.text.tokens import DOTTED, INITIAL, LOWER, UNCASED, UPPER, Tokens, tokenise
+from dateline.text.tokens import DOTTED, INITIAL, LOWER, NUMBER, UNCASED, UPPER, Tokens, tokenise, word_index
 
 # How a sentence uses capitals. Only in ordinary prose do they mark names.
 PROSE, HEADLINE, ALL_CAPITALS, NO_CAPITALS = range(4)
@@ -37,7 +37,20 @@ def read(texts: Sequence[str], lexicon: Lexicon) -> Reading:
     tokens = tokenise(texts)
     opens, usage = opens_sentence(tokens), lexicon.look_up(tokens.items["key"])
     casing = _casing(tokens.items, opens, usage)
-    return Reading(tokens, opens, usage, casing, *_namelike(tokens.items, tokens.starts, usage, casing))
+    namelike, foreign = _namelike(tokens.items, tokens.starts, usage, casing)
+    namelike[_road_numbers(tokens, opens, namelike)] = True
+    return Reading(tokens, opens, usage, casing, namelike, foreign)
+
+
+def _road_numbers(tokens: Tokens, opens: Array, namelike: Array) -> Array:
+    """The numbers in "Route 66" and "5th Avenue"."""
+    numbers = np.flatnonzero(tokens.items["shape"] == NUMBER)
+    before, after = np.maximum(numbers - 1, 0), np.minimum(numbers + 1, len(opens) - 1)
+    keys = tokens.items["key"]
+    route = word_index("route highway hwy interstate road").positions(keys[before]) >= 0
+    street = word_index("street st avenue ave").positions(keys[after]) >= 0
+    ordinal = tokens.points[tokens.items["end"][numbers] - 1] > ord("9")
+    return np.asarray(numbers[(route & namelike[before] & ~opens[numbers]) | (street & ordinal & namelike[after] & ~opens[after])])
 
 
 @kernel

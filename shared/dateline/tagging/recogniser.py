@@ -7,14 +7,14 @@ import numpy as np
 
 from dateline.arrays import Array, kernel
 from dateline.gazetteer import Gazetteer
-from dateline.gazetteer.layout import NameKind, PlaceType
+from dateline.gazetteer.layout import NameKind
 from dateline.logistic import sigmoid
 from dateline.model_files import load_model
 from dateline.tagging.judging import judged_features
 from dateline.tagging.reading import Reading
 from dateline.tagging.roles import Role, RoleModel
 from dateline.tagging.spans import propose
-from dateline.text.tokens import GLUED, LOWER, TITLE, UPPER
+from dateline.text.tokens import DOTTED, GLUED, UPPER, word_index
 from dateline.trees import Trees
 
 # Offsets are into the batch's code points. `role` is a Role.
@@ -62,14 +62,12 @@ class Recogniser(NamedTuple):
 
 
 def character_offsets(reading: Reading, spans: Array) -> tuple[Array, Array]:
-    """Where spans start and end. A state's abbreviation takes its stop with it: "Ky."."""
+    """Where spans start and end. An abbreviation takes its stop with it: "Ky.", "Main St."."""
     items = reading.tokens.items
     last, following = items.take(spans["last"]), items.take(spans["last"] + 1, mode="clip")
-    abbreviated = (spans["kind"] == NameKind.ABBREVIATION) & (spans["type"] == PlaceType.STATE)
-    abbreviated &= (
-        (last["shape"] == TITLE) | (last["shape"] == LOWER) | ((last["shape"] == UPPER) & (spans["spelled"] == 0))
-    )
-    abbreviated &= last["end"] - last["start"] <= _LONGEST_ABBREVIATION
+    abbreviated = (spans["kind"] == NameKind.ABBREVIATION) & (last["end"] - last["start"] <= _LONGEST_ABBREVIATION)
+    abbreviated &= (last["shape"] != UPPER) & (last["shape"] != DOTTED)
+    abbreviated |= word_index("St Ave Blvd Rd Dr Hwy Twp Co").positions(last["key"].copy()) >= 0
     stop = (following["gap"] == GLUED) & (reading.tokens.points[following["start"]] == ord("."))
     return items["start"][spans["first"]], last["end"] + (abbreviated & stop)
 

@@ -11,7 +11,10 @@ from dateline.tagging.alternations import Alternation, alternatives, last_resort
 from dateline.text.keys import name_keys, spelling_keys
 
 # `alternation` is the mildest one that finds the place, and `kind` the strongest NameKind among those that do.
-CANDIDATE = np.dtype([("id", "<u4"), ("alternation", "u1"), ("kind", "u1")])
+# `likeness` has the bits SPELLED, where the gazetteer has this very spelling, and ALIKE, where the place's main name
+# starts with the same letter: a variant such as "Roma" usually does, and a former name or a translation does not.
+CANDIDATE = np.dtype([("id", "<u4"), ("alternation", "u1"), ("kind", "u1"), ("likeness", "u1")])
+SPELLED, ALIKE = 1, 2
 MAX_CANDIDATES = 2000
 
 _CACHE_BYTES = 24 * 2**20
@@ -64,9 +67,12 @@ class Retriever:
             spelling_keys(texts).astype(np.uint16),
             np.array([alternation for group in queries for _, alternation in group], np.uint8),
             np.array([("." in text, text.istitle() and "." not in text) for text in texts], np.bool_),
+            np.array([text[:1].upper().encode(errors="replace")[:1] for text in texts], "S1").view(np.uint8),
             gazetteer.name_starts,
             gazetteer.postings,
             gazetteer.ids,
+            gazetteer.arrays["labels"],
+            gazetteer.arrays["text"],
             found,
         )
         packed, offsets = found.tobytes(), (starts * CANDIDATE.itemsize).tolist()
@@ -80,9 +86,12 @@ def _collect(
     spellings: Array,
     alternations: Array,
     dotted_or_word: Array,
+    initials: Array,
     name_starts: Array,
     postings: Array,
     ids: Array,
+    labels: Array,
+    label_text: Array,
     found: Array,
 ) -> Array:
     starts = np.zeros(len(query_starts), np.int64)
@@ -96,7 +105,8 @@ def _collect(
                 if posting["kind"] == NameKind.CODE and dotted_or_word[query, 1]:
                     continue  # "Can" is no code for Canada.
                 alternation = max(alternations[query], _ALTERNATION_OF_KIND[posting["kind"]])
-                if alternation == Alternation.NONE and posting["spelling"] != spellings[query]:
+                spelled = posting["spelling"] == spellings[query]
+                if alternation == Alternation.NONE and not spelled:
                     alternation = Alternation.ABBREVIATION.value if dotted_or_word[query, 0] else Alternation.CASE.value
                 slot = count - 1
                 while slot >= starts[name] and found[slot]["id"] != ids[posting["row"]]:
@@ -104,11 +114,13 @@ def _collect(
                 if slot >= starts[name]:
                     if query == query_starts[name]:
                         found[slot]["kind"] = min(found[slot]["kind"], posting["kind"])
+                        found[slot]["likeness"] |= SPELLED * spelled
                     found[slot]["alternation"] = min(found[slot]["alternation"], alternation)
                 elif count - starts[name] < MAX_CANDIDATES:
                     candidate = found[count]
                     candidate["id"], candidate["kind"] = ids[posting["row"]], posting["kind"]
-                    candidate["alternation"] = alternation
+                    alike = label_text[labels[posting["row"]]["start"]] == initials[query]
+                    candidate["alternation"], candidate["likeness"] = alternation, SPELLED * spelled + ALIKE * alike
                     count += 1
         starts[name + 1] = count
     return starts

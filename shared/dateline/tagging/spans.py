@@ -12,7 +12,7 @@ from dateline.tagging.reading import NO_CAPITALS, PROSE, Reading
 from dateline.text.characters import FOLDED
 from dateline.text.key_index import position_of
 from dateline.text.keys import mix, name_key
-from dateline.text.tokens import DOTTED, GLUED, INITIAL, LOWER, PUNCTUATION, UPPER, token_keys
+from dateline.text.tokens import DOTTED, GLUED, INITIAL, LOWER, NUMBER, PARAGRAPH, PUNCTUATION, UPPER, token_keys
 
 # Tokens `first` to `last` inclusive, inside the run of name-like tokens `run_first` to `run_last`. `entry` is the
 # name's position in the gazetteer's index, or -1. The fields after it describe its most prominent place.
@@ -104,13 +104,14 @@ def _propose(
             loose = casing[first] != PROSE or (
                 first + 1 < limit and namelike[first + 1] and items[first + 1]["shape"] == LOWER
             )
-            if opening["shape"] < LOWER or not (namelike[first] or loose):
+            if not (namelike[first] or (loose and opening["shape"] >= LOWER)):
                 continue
             bridged = broken = 0
             for last in range(first, min(first + LONGEST_SPAN, limit)):
                 token = items[last]
                 mark = token["shape"] == PUNCTUATION and points[token["start"]] in _INNER_MARKS
-                if (opens[last] and last > first and token["gap"] > 3) or (token["shape"] < LOWER and not mark):
+                word = namelike[last] or token["shape"] >= LOWER
+                if (last > first and token["gap"] == PARAGRAPH) or not (word or mark):
                     break
                 if last > runs[first, 1] and not namelike[last] and runs[last, 0] == last:
                     bridged += 1
@@ -134,7 +135,7 @@ def _propose(
                     wanted = not broken and bridged < 3 and first <= runs[first, 0] + 1 and last == runs[last, 1]
                 else:
                     wanted = first == last or first == runs[first, 0] or last == runs[last, 1]
-                if wanted and count < len(spans) and not (first == last and token["shape"] == INITIAL):
+                if wanted and count < len(spans) and not (first == last and token["shape"] in (INITIAL, NUMBER)):
                     span = spans[count]
                     span["key"], span["text"], span["entry"] = key, text, entry
                     span["first"], span["last"] = first, last

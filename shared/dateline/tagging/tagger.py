@@ -13,7 +13,7 @@ from dateline.events.tagged import Entity, Mention, Sighting, TaggedDocument
 from dateline.gazetteer import Gazetteer
 from dateline.model_files import load_model
 from dateline.tagging.certainty import certainty
-from dateline.tagging.cues import cues_of
+from dateline.tagging.cues import Cue, cues_of
 from dateline.tagging.events import EventFinder, Spans
 from dateline.tagging.given import identified_places, identifies_places, sightings
 from dateline.tagging.lexicon import Lexicon
@@ -116,7 +116,8 @@ class Tagger:
         relations, sure = certainty(self.gazetteer, candidates, np.array(adjoins, np.bool_))
         found, token_starts = mentions.found, reading.tokens.items["start"].astype(np.int64)
         first_tokens = np.maximum(token_starts.searchsorted(found["start"], "right") - 1, 0)
-        cues = cues_of(reading, found, first_tokens, np.maximum(token_starts.searchsorted(found["end"]) - 1, 0))
+        cues = cues_of(reading, first_tokens, np.maximum(token_starts.searchsorted(found["end"]) - 1, 0))
+        cues[found["role"] == Role.FACILITY] |= Cue.FACILITY.value
         columns = (name_keys(names).tolist(), texts, candidates, cues.tolist(), mentions.geonames_ids.tolist())
         occurrences = list(map(Occurrence, *columns, relations.tolist()))
         sure_ids = (sure * (mentions.reported & (found["probability"] >= _SURELY_A_TOPONYM))).tolist()

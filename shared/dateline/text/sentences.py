@@ -1,12 +1,11 @@
 """Finds where sentences start."""
 
-from functools import cache
 
 import numpy as np
 
 from dateline.arrays import Array, kernel
-from dateline.text.key_index import KeyIndex, position_of
-from dateline.text.tokens import GLUED, LINE, LOWER, PARAGRAPH, PUNCTUATION, Tokens, token_keys, tokenise
+from dateline.text.key_index import position_of
+from dateline.text.tokens import GLUED, LINE, LOWER, PARAGRAPH, PUNCTUATION, Tokens, tokenise, word_index
 
 _ABBREVIATIONS = """
     Mr Mrs Ms Dr Prof Rev Fr Hon Sen Rep Gov Pres Gen Col Maj Capt Lt Sgt Cpl Pvt Pfc Spc Adm Cmdr Det Supt Atty Jr Sr
@@ -27,12 +26,7 @@ def sentence_starts(text: str) -> list[int]:
 
 def opens_sentence(tokens: Tokens) -> Array:
     """For each token, whether it is the first of a sentence."""
-    return _opens_sentence(tokens.points, tokens.items, *_abbreviations())
-
-
-@cache
-def _abbreviations() -> KeyIndex:
-    return KeyIndex.of(np.unique(token_keys(_ABBREVIATIONS)))
+    return _opens_sentence(tokens.points, tokens.items, *word_index(_ABBREVIATIONS))
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Splits a batch of texts into words and punctuation."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from dateline.arrays import Array, kernel
 from dateline.text import characters
 from dateline.text.characters import CLASSES, FOLDED, TABLE_SIZE, code_points
+from dateline.text.key_index import KeyIndex
 from dateline.text.keys import mix, name_key
 
 # Shapes. From INITIAL on they hold a capital. An ADDRESS is a URL, an e-mail address or an @handle.
@@ -43,6 +45,12 @@ def tokenise(texts: Sequence[str]) -> Tokens:
 def token_keys(words: str) -> Array:
     """The keys of the tokens in a list of words and marks."""
     return tokenise([words]).items["key"].copy()
+
+
+@cache
+def word_index(words: str) -> KeyIndex:
+    """For testing tokens against a fixed list of words and marks."""
+    return KeyIndex.of(np.unique(token_keys(words)))
 
 
 @kernel

@@ -7,16 +7,20 @@ import lightgbm
 import numpy as np
 
 from dateline.arrays import Array
+from dateline.logistic import sigmoid
 from dateline.trees import Features, Trees
 
+# From scores to the loss's gradient and curvature.
 Objective = Callable[[Array], tuple[Array, Array]]
 
 _SETTINGS = {
-    "learning_rate": 0.06,
+    "learning_rate": 0.08,
     "min_data_in_leaf": 20,
     "lambda_l2": 5.0,
     "feature_fraction": 0.4,
+    "extra_trees": True,
     "max_bin": 63,
+    "feature_pre_filter": False,
     "deterministic": True,
     "force_col_wise": True,
     "num_threads": 1,
@@ -25,39 +29,35 @@ _SETTINGS = {
 }
 
 
-def grow(
-    features: Features,
-    objective: Objective,
-    *,
-    trees: int,
-    depth: int,
-    monotone: Mapping[str, int] = {},
-    **settings: Any,
-) -> Trees:
-    """`objective` maps scores to the loss's gradient and curvature. `monotone` gives features a fixed direction."""
-    names = list(features)
-    table = np.array([features[name] for name in names], np.float32).T
+def seedling(features: Features, depth: int, slopes: Mapping[str, float]) -> Trees:
+    """A linear model with no trees yet."""
+    weights = np.array([slopes.get(name, 0) for name in features], np.float32)
+    return Trees(np.array(list(features)), weights, *_bare(0, 2**depth))
+
+
+def grow(base: Trees, features: Features, objective: Objective, count: int, monotone: Mapping[str, int]) -> Trees:
+    """`base` with `count` more trees. `monotone` gives features a fixed direction."""
+    names, width = base.features.tolist(), base.leaves.shape[1]
+    start = base.score(features)
     parameters = _SETTINGS | {
-        "objective": lambda scores, _: objective(scores),
-        "max_depth": depth,
-        "num_leaves": 2**depth,
+        "objective": lambda scores, _: objective(start + scores),
+        "max_depth": width.bit_length() - 1,
+        "num_leaves": width,
         "monotone_constraints": [monotone.get(name, 0) for name in names],
-        "feature_pre_filter": False,
     }
-    booster = lightgbm.train(parameters | settings, lightgbm.Dataset(table, np.zeros(len(table))), trees)
+    table = np.array([features[name] for name in names], np.float32).T
+    booster = lightgbm.train(parameters, lightgbm.Dataset(table, np.zeros(len(table))), count)
     roots = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
-    shape = (len(roots), 2**depth)
-    grown = Trees(
-        np.array(names), np.zeros(shape, np.uint16), np.full(shape, np.inf, np.float32), np.zeros(shape, np.float32)
-    )
-    for tree, root in enumerate(roots):
+    added = _bare(len(roots), width)
+    grown = Trees(base.features, base.slopes, *map(np.concatenate, zip(base[2:], added, strict=True)))
+    for tree, root in enumerate(roots, len(base.leaves)):
         _lay_out(grown, tree, root, 1)
     return grown
 
 
 def logistic_loss(labels: Array, weights: Array) -> Objective:
     def objective(scores: Array) -> tuple[Array, Array]:
-        probability = 1 / (1 + np.exp(-scores))
+        probability = sigmoid(scores)
         return weights * (probability - labels), weights * np.maximum(probability * (1 - probability), 1e-6)
 
     return objective
@@ -65,6 +65,11 @@ def logistic_loss(labels: Array, weights: Array) -> Objective:
 
 def stacked(parts: Sequence[Features]) -> Features:
     return {name: np.concatenate([part[name] for part in parts], dtype=np.float32) for name in parts[0]}
+
+
+def _bare(count: int, width: int) -> tuple[Array, Array, Array]:
+    shape = (count, width)
+    return np.zeros(shape, np.uint16), np.full(shape, np.inf, np.float32), np.zeros(shape, np.float32)
 
 
 def _lay_out(trees: Trees, tree: int, node: dict[str, Any], position: int) -> None:

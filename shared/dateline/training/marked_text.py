@@ -31,13 +31,16 @@ class MarkedText(NamedTuple):
         return MarkedText(self.text[start:end], marks)
 
 
-def restyled(marked: MarkedText, share: float, chance: random.Random) -> Iterator[MarkedText]:
-    """About `share` of the sentences again, each alone: as a post in small letters, a headline, or a fragment."""
+def some_sentences(marked: MarkedText, share: float, chance: random.Random) -> Iterator[MarkedText]:
     starts = sentence_starts(marked.text)
     for start, end in zip(starts, [*starts[1:], len(marked.text)], strict=False):
-        if chance.random() >= share:
-            continue
-        sentence = marked.cut(start, end)
+        if chance.random() < share:
+            yield marked.cut(start, end)
+
+
+def restyled(marked: MarkedText, share: float, chance: random.Random) -> Iterator[MarkedText]:
+    """About `share` of the sentences again, each alone: as a post in small letters, a headline, or a fragment."""
+    for sentence in some_sentences(marked, share, chance):
         if chance.random() < 0.4:
             sentence = _fragment(sentence, chance)
         styles: list[Callable[[str], str]] = [str.lower, _sentence_case, str.upper, _every_word, _long_words, str]

@@ -12,13 +12,14 @@ from dateline.events.tagged import TaggedDocument
 from dateline.geometry import NEAR_KM, distance_km
 from dateline.resolution.learned.holders import possible_holders
 from dateline.resolution.learned.ranker import Shortlist, opinion_of
-from dateline.training.boosting import grow, logistic_loss, stacked
+from dateline.training.boosting import grow, logistic_loss, seedling, stacked
 from dateline.trees import Trees
 
 _BETTER_WHEN_HIGHER = (
     *("population", "names", "prior", "believed", "support", "publisher_country", "qualifier_holds", "holds_qualified"),
     *("same_country", "same_state", "within_25_km", "within_80_km", "within_250_km", "state_named", "country_named"),
 )
+_NOT_LINEAR = ("type", "kind", "alternation", "belief", "prior", "believed", "letters", "company", "mentions")
 _BETTER_WHEN_LOWER = ("qualifier_state_elsewhere", "qualifier_country_elsewhere", "km_to_believed", "km_to_any")
 
 
@@ -84,26 +85,41 @@ class _Choices:
             weight * np.maximum(probability * (1 - probability), 1e-4),
         )
 
+    def fit_linear(self, base: Array, columns: Array, bounds: Sequence[tuple[float | None, float | None]]) -> Array:
+        """The weights of `columns` that best correct the scores `base`."""
+        scale = 1 / (columns.std(axis=1) + 0.2)
 
-def train_trees(lessons: Sequence[Lesson]) -> Trees:
+        def loss(scaled: Array) -> tuple[float, Array]:
+            weights = scaled * scale
+            value, gradient, _ = self.measure(base + weights @ columns)
+            return value + weights @ weights / 2, (columns @ gradient + weights) * scale
+
+        fitted = minimize(loss, np.zeros(len(columns)), jac=True, bounds=bounds, options={"maxiter": 120})
+        return np.asarray(fitted.x * scale)
+
+
+def train_trees(lessons: Sequence[Lesson], base: Trees | None = None) -> Trees:
+    """From nothing, or as a few corrections to `base`."""
     choices = _Choices(lessons)
     names = list(lessons[0].shortlist.features)
     features = {name: choices.joined([lesson.shortlist.features[name] for lesson in lessons]) for name in names}
     monotone = dict.fromkeys(_BETTER_WHEN_HIGHER, 1) | dict.fromkeys(_BETTER_WHEN_LOWER, -1)
     monotone |= {name: -1 for name in names if name.endswith("_behind")}
-    return grow(features, lambda scores: choices.measure(scores)[1:], trees=200, depth=5, monotone=monotone)
+    count = 30 if base else 200
+    if base is None:
+        linear = [name for name in names if not name.endswith("_behind") and name not in _NOT_LINEAR]
+        bounds = [{1: (0, None), -1: (None, 0), 0: (None, None)}[monotone.get(name, 0)] for name in linear]
+        columns = np.array([features[name] for name in linear], np.float64)
+        slopes = choices.fit_linear(np.zeros(columns.shape[1]), columns, bounds)
+        base = seedling(features, 5, dict(zip(linear, slopes.tolist(), strict=True)))
+    return grow(base, features, lambda scores: choices.measure(scores)[1:], count, monotone)
 
 
 def fit_stream_weights(lessons: Sequence[Lesson], scores: Sequence[Array]) -> Array:
     """Given the trees' `scores` for documents that they were not trained on."""
     choices = _Choices(lessons)
-    base, stream = choices.joined(scores), choices.joined([lesson.shortlist.stream for lesson in lessons])
-
-    def loss(weights: Array) -> tuple[float, Array]:
-        value, gradient, _ = choices.measure(base + weights @ stream)
-        return value + weights @ weights / 2, stream @ gradient + weights
-
-    return np.asarray(minimize(loss, np.zeros(len(stream)), jac=True, bounds=[(0, None)] * len(stream)).x)
+    stream = choices.joined([lesson.shortlist.stream for lesson in lessons])
+    return choices.fit_linear(choices.joined(scores), stream, [(0, None)] * len(stream))
 
 
 def train_holders(lessons: Sequence[Lesson], scores: Sequence[Array]) -> Trees:
@@ -119,4 +135,5 @@ def train_holders(lessons: Sequence[Lesson], scores: Sequence[Array]) -> Trees:
             weights.append(weight[names])
     objective = logistic_loss(np.concatenate(labels), np.concatenate(weights))
     monotone = {"credible": 1, "close": 1, "close_share": 1, "gap": -1, "gap_behind": -1, "bond_qualifier": 1}
-    return grow(stacked(parts), objective, trees=120, depth=4, monotone=monotone, min_data_in_leaf=40)
+    features = stacked(parts)
+    return grow(seedling(features, 4, {}), features, objective, 200, monotone)

@@ -13,7 +13,7 @@ from dateline.tagging.lexicon import Lexicon
 from dateline.tagging.reading import read
 from dateline.tagging.roles import RoleModel
 from dateline.tagging.spans import propose
-from dateline.training.boosting import grow, logistic_loss, stacked
+from dateline.training.boosting import grow, logistic_loss, seedling, stacked
 from dateline.training.marked_text import MarkedText
 from dateline.training.role_network import marks_over
 from dateline.trees import Features, Trees
@@ -54,6 +54,8 @@ def span_examples(
     return examples.only(~np.isin(labels, _UNDECIDED) | (whole & (labels == "ORG")))
 
 
-def train_judge(parts: Sequence[SpanExamples]) -> Trees:
+def train_judge(parts: Sequence[SpanExamples], base: Trees | None = None) -> Trees:
+    """From nothing, or as a few corrections to `base`."""
     objective = logistic_loss(np.concatenate([p.labels for p in parts]), np.concatenate([p.weights for p in parts]))
-    return grow(stacked([part.features for part in parts]), objective, trees=250, depth=6, monotone=_MONOTONE)
+    features = stacked([part.features for part in parts])
+    return grow(base or seedling(features, 6, {}), features, objective, 60 if base else 400, _MONOTONE)

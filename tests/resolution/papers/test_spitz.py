@@ -88,7 +88,7 @@ def test_the_population_baseline_takes_the_largest(world):
 def test_with_too_many_seeds_a_name_meets_the_nearest(world, monkeypatch):
     monkeypatch.setattr(spitz, "MAX_SEEDS", 2)
     groups = [[5], [6], [7], [8, 9], [13], [16], [10, 11]]
-    names = [Name("", "name", np.array([(place, 0, 0) for place in ids], CANDIDATE).tobytes()) for ids in groups]
+    names = [Name("", "name", np.array([(place, 0, 0, 0) for place in ids], CANDIDATE).tobytes()) for ids in groups]
     field = world.field(TaggedDocument(id="d", names=names))
     sums = spitz.sum_over_seeds(field, np.array([3, 7]), lambda _, seed: field.ids[seed])
     assert sums[[3, 7]].tolist() == [7 + 13, 13 + 16]

@@ -10,12 +10,14 @@ from dateline.geometry import EARTH_RADIUS_KM, unit_vectors
 from dateline.resolution.field import Field
 from dateline.resolution.learned.company import QUALIFIED, QUALIFIER, Company
 from dateline.tagging.alternations import Alternation
+from dateline.tagging.retrieval import ALIKE
 
 # A candidate's position, in kilometres from the Earth's centre, and its place in the tree, as gazetteer rows.
 SITE = np.dtype(
     [*((axis, "f4") for axis in "xyz"), *((level, "i4") for level in ("row", "country", "admin1", "admin2", "type"))]
 )
-SHORTLIST = 8
+SHORTLIST = 10
+_UNKNOWN_PLACE = 5.0  # the prior of a village
 
 
 def _table(size: int, values: dict[int, float]) -> Array:
@@ -33,13 +35,13 @@ _BY_KIND = _table(
     len(NameKind),
     {
         NameKind.USER: 3,
-        NameKind.ALTERNATE: -2.5,
+        NameKind.ALTERNATE: -2,
         NameKind.SHORTENED: -3,
         NameKind.CODE: -2,
         NameKind.DISAMBIGUATION: -4,
     },
 )
-_BY_ALTERNATION = _table(len(Alternation), {Alternation.TYPE: -2, Alternation.DIRECTION: -6, Alternation.PART: -2})
+_BY_ALTERNATION = _table(len(Alternation), {Alternation.TYPE: -2, Alternation.DIRECTION: -4, Alternation.PART: -2})
 
 
 def sites_at(places: Array, rows: Array) -> Array:
@@ -65,7 +67,23 @@ def priors_of(field: Field) -> Array:
     places, candidates = field.places, field.candidates
     size = 0.6 * np.log(places["population"] + 300.0) + 0.6 * np.log1p(places["names"], dtype=np.float64)
     match = _BY_KIND[candidates["kind"]] + _BY_ALTERNATION[candidates["alternation"]]
+    match -= 2.0 * ((candidates["kind"] == NameKind.ALTERNATE) & (candidates["likeness"] & ALIKE == 0))
+    match -= 3.0 * is_stretch(field)
+    size += 0.7 * english_speaking(field)
     return np.asarray(size + 0.4 * places["seat"] + _BY_TYPE[places["type"]] + match + field.bias)
+
+
+def is_stretch(field: Field) -> Array:
+    """Found only by dropping a word of a name that the gazetteer knows whole: Kansas for "Kansas City"."""
+    alternation, kind = field.candidates["alternation"], field.candidates["kind"]
+    cut = (alternation == Alternation.DIRECTION) | ((alternation == Alternation.TYPE) & (kind != NameKind.SHORTENED))
+    return np.asarray(cut & (field.totals(alternation <= Alternation.CASE) > 0)[field.name_of])
+
+
+def english_speaking(field: Field) -> Array:
+    """English text speaks of these countries' small places far more than of others'."""
+    countries = np.array([field.gazetteer.country_row(code) for code in ("US", "GB", "CA", "AU", "NZ", "IE")])
+    return np.asarray((field.places["country"] == countries[countries >= 0, None]).any(axis=0))
 
 
 def believe(field: Field, sites: Array, company: Company, priors: Array, heeded: Array) -> Array:
@@ -80,9 +98,9 @@ def believe(field: Field, sites: Array, company: Company, priors: Array, heeded:
 
 
 def shares(field: Field, scores: Array) -> Array:
-    """The softmax within each name."""
-    odds = np.exp(scores - field.highest(scores)[field.name_of])
-    return np.asarray(odds / field.totals(odds)[field.name_of])
+    """The softmax within each name, leaving a share for a place that the gazetteer lacks."""
+    odds = np.exp(scores)
+    return np.asarray(odds / (field.totals(odds) + math.exp(_UNKNOWN_PLACE))[field.name_of])
 
 
 def shortlisted(field: Field, scores: Array) -> Array:
@@ -121,7 +139,7 @@ def _hear(
 ) -> Array:
     support = np.ones(len(sites))
     for name in range(len(others)):
-        for slot in range(others.shape[1] if starts[name + 1] - starts[name] > 1 else 0):
+        for slot in range(others.shape[1] if starts[name + 1] > starts[name] else 0):
             other = others[name, slot]
             if other < 0:
                 break

@@ -5,11 +5,13 @@ import math
 import numpy as np
 
 from dateline.arrays import Array, kernel
-from dateline.gazetteer.layout import PlaceType
+from dateline.gazetteer.layout import NameKind, PlaceType, Seat
 from dateline.resolution.field import Field
-from dateline.resolution.learned.beliefs import holds, shares, squared_km
+from dateline.resolution.learned.beliefs import english_speaking, holds, is_stretch, shares, squared_km
 from dateline.resolution.learned.company import LISTED, QUALIFIED, QUALIFIER, SAME_EVENT, SAME_SENTENCE, Company
-from dateline.tagging.cues import Cue
+from dateline.tagging.alternations import Alternation
+from dateline.tagging.cues import cue_features
+from dateline.tagging.retrieval import ALIKE, SPELLED
 from dateline.trees import Features
 
 # Sums over the other names' candidates, each weighted by the belief in it; the distances are the least.
@@ -25,7 +27,13 @@ _RELATIVE = (
     *("same_country", "same_state", "within_80_km", "within_250_km", "country_named", "state_named", "qualifier_holds"),
 )
 _FAR_KM = 13000.0
-_CUES = np.array([cue.value for cue in Cue])[:, None]
+_PAIRED = (
+    *(("cue_town", "is_town"), ("cue_county", "is_county"), ("cue_state", "is_state"), ("cue_nature", "is_feature")),
+    *(("cue_dateline", "is_town"), ("cue_qualifies", "is_town"), ("cue_after_direction", "is_town")),
+    *(("cue_acts", "is_capital"), ("company_countries", "is_capital"), ("company_countries", "population")),
+    *(("company_capitals", "is_capital"), ("company_capitals", "population")),
+    *(("company_small", "population"), ("in_publisher", "population"), ("in_publisher", "is_town")),
+)
 # Sold to anyone, so they say nothing about the publisher.
 _VANITY_DOMAINS = frozenset(("ai", "cc", "co", "fm", "io", "ly", "me", "tv", "ws"))
 
@@ -46,9 +54,13 @@ def candidate_features(field: Field, sites: Array, company: Company, priors: Arr
         "support": beliefs - priors,
         "believed": believed,
         "publisher_country": _publisher_country(field),
+        "english_speaking": english_speaking(field),
+        "in_united_states": places["country"] == field.gazetteer.country_row("US"),
+        "constant": np.ones(len(name)),
+        **_kind_of_place_and_match(field),
     }
     coherence = _coherence(sites, field.candidate_starts, weights, company.others, company.bonds)
-    features |= zip(COHERENCE, coherence, strict=True)
+    features |= zip(COHERENCE, np.log1p(coherence), strict=True)
     values = np.array([features[key] for key in _RELATIVE])
     firsts = np.flatnonzero(np.diff(name, prepend=-1))
     highest = np.maximum.reduceat(values, firsts, axis=1).repeat(np.diff(firsts, append=len(name)), axis=1)
@@ -56,8 +68,38 @@ def candidate_features(field: Field, sites: Array, company: Company, priors: Arr
     of_names = name_features(field, company, weights)
     features |= zip(of_names, np.array(list(of_names.values()), np.float32)[:, name], strict=True)
     for key in ("same_country", "same_state", "within_250_km"):
-        features[f"{key}_share"] = features[key] / np.maximum(features["company"], 1)
+        features[f"{key}_share"] = np.expm1(features[key]) / np.maximum(features["company"], 1)
+    # What holds for a whole name can tell its candidates apart only together with something of theirs.
+    for of_name, of_place in _PAIRED:
+        features[f"{of_name}_and_{of_place}"] = features[of_name] * features[of_place]
     return features
+
+
+def _kind_of_place_and_match(field: Field) -> Features:
+    types, kinds, alternations = field.places["type"], field.candidates["kind"], field.candidates["alternation"]
+    likeness = field.candidates["likeness"]
+    capital = field.places["seat"] == Seat.COUNTRY
+    beside_capital = (field.totals(capital & (kinds == NameKind.PRIMARY)) > 0)[field.name_of]
+    return {
+        "division_named_as_capital": beside_capital & (types > PlaceType.COUNTRY) & (types < PlaceType.CITY),
+        "is_country": types == PlaceType.COUNTRY,
+        "is_region": types < PlaceType.COUNTRY,
+        "is_state": types == PlaceType.STATE,
+        "is_county": types == PlaceType.COUNTY,
+        "is_town": types == PlaceType.CITY,
+        "is_feature": types > PlaceType.NEIGHBOURHOOD,
+        "is_capital": capital,
+        "is_uncounted": field.places["population"] == 0,
+        "by_alternate": kinds == NameKind.ALTERNATE,
+        "by_unlike_alternate": (kinds == NameKind.ALTERNATE) & (likeness & ALIKE == 0),
+        "by_shortened": kinds == NameKind.SHORTENED,
+        "by_abbreviation": kinds == NameKind.ABBREVIATION,
+        "by_code": kinds == NameKind.CODE,
+        "by_demonym": alternations == Alternation.DEMONYM,
+        "by_part": (alternations == Alternation.PART) | (alternations == Alternation.DIRECTION),
+        "by_stretch": is_stretch(field),
+        "spelled": likeness & SPELLED > 0,
+    }
 
 
 def name_features(field: Field, company: Company, weights: Array) -> Features:
@@ -68,16 +110,20 @@ def name_features(field: Field, company: Company, weights: Array) -> Features:
         return np.asarray(np.append(field.totals(weights * values), 0)[company.others].sum(axis=1))
 
     size = around(np.ones(len(weights)))
+    sources = [(document.source or "").rpartition(".")[0].lower() for document in field.documents]
+    owned = zip(field.names, field.document_of.tolist(), strict=True)
     cues = np.array([name.cues for name in field.names], np.int64)
     return {
         "company": size,
         "company_countries": around(places["type"] <= PlaceType.COUNTRY) / (size + 0.01),
+        "company_capitals": around(places["seat"] == Seat.COUNTRY) / (size + 0.01),
         "company_small": around(places["population"] < 100_000) / (size + 0.01),
-        "namesakes": np.array([len(name.candidates) for name in field.names]),
+        "namesakes": np.log1p([len(name.candidates) for name in field.names]),
+        "in_publisher": np.array([name.text.replace(" ", "").lower() in sources[at] for name, at in owned]),
         "mentions": company.mentions,
         "letters": np.array([len(name.text) for name in field.names]),
         "words": np.array([name.text.count(" ") for name in field.names]),
-        **dict(zip((f"cue_{cue.name}".lower() for cue in Cue), (cues & _CUES) > 0, strict=True)),
+        **cue_features(cues),
     }
 
 

@@ -12,7 +12,15 @@ from dateline.logistic import sigmoid
 from dateline.model_files import SHIPPED, load_model
 from dateline.network import Network
 from dateline.resolution.field import Field, Ranking
-from dateline.resolution.learned.beliefs import believe, km_between, priors_of, shares, shortlisted, sites_at
+from dateline.resolution.learned.beliefs import (
+    believe,
+    km_between,
+    near_one_another,
+    priors_of,
+    shares,
+    shortlisted,
+    sites_at,
+)
 from dateline.resolution.learned.company import Company, company_of
 from dateline.resolution.learned.features import candidate_features
 from dateline.resolution.learned.holders import Holders, possible_holders
@@ -22,7 +30,9 @@ from dateline.tagging.alternations import Alternation
 from dateline.trees import Features, Trees
 
 # Below this chance of being right, no answer is better than a guess.
-LEAST_CONFIDENCE = 0.2
+LEAST_CONFIDENCE = 0.15
+_LEAST_HOLDER_CHANCE = 0.35
+_POSSIBLE = 0.02
 
 _EXPLAINED = {
     "prior": "prior",
@@ -81,23 +91,24 @@ class LearnedRanker(NamedTuple):
         return self._decide(shortlist, opinion, holders, evidence | {"score": scores})
 
     def _decide(self, shortlist: Shortlist, opinion: Opinion, holders: Holders | None, evidence: Features) -> Ranking:
-        field, (probability, best, confidence) = shortlist.field, opinion
-        chosen, confidence = best.copy(), confidence.copy()
-        within = np.isin(np.append(field.candidates["alternation"], 0)[best], (Alternation.DIRECTION, Alternation.PART))
-        lacking = field.totals(probability) < 0.5
+        field, sites, (probability, chosen, confidence) = shortlist.field, shortlist.sites, opinion
         if holders is not None:
             chance = sigmoid(self.holders.score(holders.features))
             order = np.lexsort((-chance, holders.names))
             pairs = order[np.diff(holders.names[order], prepend=-1) > 0]
-            names, km = holders.names[pairs], holders.features["km_to_own"][pairs]
-            # A namesake right beside the holder is the place itself, and the holder's chance is then its own.
-            beside = (km >= 0) & (km < NEAR_KM / 2) & (confidence[names] > 0.1)
-            better = chance[pairs] > confidence[names]
-            confidence[names[better]] = chance[pairs[better]]
-            lacking[names[better | beside]] = False
-            chosen[names[better & ~beside]] = holders.candidates[pairs[better & ~beside]]
-            within[names[better & ~beside]] = True
-        answered = (confidence >= LEAST_CONFIDENCE) & ~(lacking & ~within & (shortlist.company.others[:, 0] >= 0))
+            pairs = pairs[chance[pairs] > np.maximum(confidence[holders.names[pairs]], _LEAST_HOLDER_CHANCE)]
+            names, holder = holders.names[pairs], np.full(len(chosen), -1)
+            holder[names] = holders.candidates[pairs]
+            # A namesake in or beside the holder is the place itself.
+            beside = near_one_another(sites, sites.take(holder[field.name_of]), NEAR_KM) & (probability > _POSSIBLE)
+            namesake = field.best(np.where(beside, probability, -1))[names]
+            chosen[names] = np.where((namesake >= 0) & beside[namesake], namesake, holder[names])
+            confidence[names] = chance[pairs]
+        own = (chosen >= 0) & (field.name_of[chosen] == np.arange(len(chosen)))
+        within = ~own | shortlist.features["by_part"][chosen]
+        # A namesake far from all else is no answer for a place that the gazetteer probably lacks.
+        astray = own & (field.totals(probability) < 0.5) & (shortlist.features["within_800_km"][chosen] < 0.1)
+        answered = (confidence >= LEAST_CONFIDENCE) & ~(astray & (shortlist.features["company"][chosen] > 0.5))
         return Ranking(field, np.where(answered, chosen, -1), confidence, within, probability, evidence)
 
 
