@@ -56,7 +56,7 @@ class Rig:
 
     def wait_until_ready(self):
         """Also fails if a worker has ended by itself."""
-        wait_until(lambda: all(worker.is_ready() for each in self.workers.values() for worker in each), timeout=240)
+        wait_until(lambda: all(worker.is_ready() for each in self.workers.values() for worker in each), timeout=120)
 
     def wait_until_consumed(self, service):
         topic = self.kafka.documents if service == "tagger" else self.kafka.tagged
@@ -67,7 +67,7 @@ class Rig:
             except UnavailableError:
                 return False
 
-        wait_until(consumed, timeout=240)
+        wait_until(consumed, timeout=120)
 
     def settle(self):
         self.wait_until_ready()

@@ -1,10 +1,13 @@
 """The tagger and resolver services together, on a real broker."""
 
+import asyncio
 import json
 import time
 from datetime import UTC, datetime
 
 import pytest
+from aiokafka import AIOKafkaConsumer
+from aiokafka import TopicPartition as AioTopicPartition
 from confluent_kafka import Producer, TopicPartition
 from confluent_kafka.admin import NewTopic
 
@@ -122,3 +125,18 @@ def test_recreated_topics_are_read_from_their_start(kafka, start, read_topic):
         send(kafka, expected[-count:])
         read_topic(kafka, kafka.resolutions, len(expected))
     assert ids(outcome(kafka)[0]) == ids(expected)
+
+
+def test_every_commits_metadata_ends_where_confluent_kafka_stops_reading(kafka, start):
+    async def last_characters(service, topic):
+        async with AIOKafkaConsumer(bootstrap_servers=kafka.bootstrap_servers, group_id=kafka.group(service)) as reader:
+            await reader._coordinator.ensure_coordinator_known()
+            found = await reader._coordinator.fetch_committed_offsets([AioTopicPartition(topic, 0)])
+            return [each.metadata[-1] for each in found.values()]
+
+    start(kafka, "tagger", "resolver")
+    send(kafka, numbered("a", 20))
+    outcome(kafka)
+    dateline(kafka, "rewind", "0s")
+    for service, topic in [("tagger", kafka.documents), ("rewind", kafka.documents), ("resolver", kafka.tagged)]:
+        assert asyncio.run(last_characters(service, topic)) == ["\0"], service

@@ -34,6 +34,10 @@ def test_leftovers_are_skipped_and_a_hole_is_an_error():
         progress.take(4, generation=1)
 
 
+def stored(run):
+    return run.metadata().removesuffix("\0")
+
+
 def at(offset, metadata):
     return TopicPartition("documents", 0, offset, metadata)
 
@@ -41,13 +45,13 @@ def at(offset, metadata):
 @pytest.mark.parametrize(
     ("committed", "request_", "same_run", "offset"),
     [
-        (at(50, RUN.metadata()), None, True, 50),
+        (at(50, stored(RUN)), None, True, 50),
         (None, None, False, 0),
         (at(20, ""), None, False, 20),
-        (at(50, Run(7, "an earlier topic", "").metadata()), None, False, 0),
-        (at(50, RUN.metadata()), at(30, "r1"), False, 30),
-        (at(50, RUN.metadata()), at(80, "r1"), False, 50),
-        (at(50, Run(7, "topic", "r1").metadata()), at(30, "r1"), True, 50),
+        (at(50, stored(Run(7, "an earlier topic", ""))), None, False, 0),
+        (at(50, stored(RUN)), at(30, "r1"), False, 30),
+        (at(50, stored(RUN)), at(80, "r1"), False, 50),
+        (at(50, stored(Run(7, "topic", "r1"))), at(30, "r1"), True, 50),
     ],
     ids=["ordinary", "first", "moved", "recreated", "rewound", "never forward", "rewound once only"],
 )

@@ -20,6 +20,8 @@ from dateline_services.kafka.errors import TopicReplacedError, UnavailableError
 from dateline_services.kafka.settings import MAX_INPUT_BYTES, MAX_MESSAGE_BYTES, KafkaSettings
 
 TIMEOUT_SECONDS = 10
+# For the questions that running services ask all the time.
+_PROMPT_SECONDS = 4
 _REFUSALS = (KafkaError._AUTHENTICATION, KafkaError._SSL)
 
 
@@ -27,6 +29,11 @@ class Cluster:
     def __init__(self, settings: KafkaSettings) -> None:
         self.settings = settings
         self._connection_errors: list[KafkaError] = []
+        self.admin = self._connect()
+        # Other threads may still await answers from the client that was last replaced.
+        self._retired: AdminClient | None = None
+
+    def _connect(self) -> AdminClient:
         errors = self._connection_errors
 
         def remember(error: KafkaError) -> None:
@@ -35,7 +42,7 @@ class Cluster:
 
         reporting: dict[str, Any] = {"error_cb": remember, "log_level": 2}
         try:
-            self.admin = AdminClient(settings.client_config() | reporting)
+            return AdminClient(self.settings.client_config() | reporting)
         except KafkaException as error:
             raise DatelineError(f"the Kafka settings cannot be used: {error.args[0].str()}") from None
 
@@ -98,21 +105,21 @@ class Cluster:
         """The most bytes of key and value that a message can have."""
         resource = ConfigResource(ConfigResource.Type.TOPIC, topic)
         described = self.admin.describe_configs([resource], request_timeout=TIMEOUT_SECONDS)[resource]
-        limit = int(_answer(described, topic)["max.message.bytes"].value)
+        limit = int(self._answer(described, topic)["max.message.bytes"].value)
         return min(limit, MAX_MESSAGE_BYTES) - 512  # Room for the batch's and the record's headers.
 
     def committed(self, group: str, topic: str) -> dict[int, TopicPartition]:
         """A group's offsets with their metadata, for the partitions where it has any."""
         request = ConsumerGroupTopicPartitions(group)
-        answer = self.admin.list_consumer_group_offsets([request], request_timeout=TIMEOUT_SECONDS)[group]
-        found = _answer(answer, topic).topic_partitions or ()
+        answer = self.admin.list_consumer_group_offsets([request], request_timeout=_PROMPT_SECONDS)[group]
+        found = self._answer(answer, topic).topic_partitions or ()
         return {each.partition: each for each in found if each.topic == topic and each.offset >= 0}
 
     def store_offsets(self, group: str, offsets: list[TopicPartition]) -> None:
         """For a group that has no members."""
         request = ConsumerGroupTopicPartitions(group, offsets)
         answer = self.admin.alter_consumer_group_offsets([request], request_timeout=3 * TIMEOUT_SECONDS)[group]
-        for stored in _answer(answer, offsets[0].topic).topic_partitions:
+        for stored in self._answer(answer, offsets[0].topic).topic_partitions:
             if stored.error:
                 raise UnavailableError(f"cannot store the offsets of {group}: {stored.error.str()}")
 
@@ -131,7 +138,7 @@ class Cluster:
         answers = self.admin.list_offsets(
             asked, isolation_level=IsolationLevel.READ_COMMITTED, request_timeout=TIMEOUT_SECONDS
         )
-        return {place.partition: _answer(answer, topic).offset for place, answer in answers.items()}
+        return {place.partition: self._answer(answer, topic).offset for place, answer in answers.items()}
 
     def topic_id(self, topic: str) -> str:
         """Changes when the topic is deleted and made again, and its offsets start over."""
@@ -139,14 +146,19 @@ class Cluster:
 
     def ask_topic_ids(self, topics: Sequence[str]) -> Callable[[], dict[str, str]]:
         """Asks now. The result waits for the answer."""
-        asked = self.admin.describe_topics(TopicCollection(list(topics)), request_timeout=3)
-        return lambda: {topic: str(_answer(described, topic).topic_id) for topic, described in asked.items()}
+        asked = self.admin.describe_topics(TopicCollection(list(topics)), request_timeout=_PROMPT_SECONDS)
+        return lambda: {topic: str(self._answer(described, topic).topic_id) for topic, described in asked.items()}
 
-
-def _answer(future: Future[Any], topic: str) -> Any:
-    try:
-        return future.result()
-    except KafkaException as error:
-        if error.args[0].code() == KafkaError.UNKNOWN_TOPIC_OR_PART:
-            raise TopicReplacedError(topic, missing=True) from None
-        raise UnavailableError(f"Kafka did not answer about {topic}: {error.args[0].str()}") from None
+    def _answer(self, future: Future[Any], topic: str) -> Any:
+        try:
+            return future.result(4 * TIMEOUT_SECONDS)
+        except TimeoutError:
+            raise UnavailableError(f"Kafka did not answer about {topic}") from None
+        except KafkaException as failure:
+            error = failure.args[0]
+        if error.code() == KafkaError.UNKNOWN_TOPIC_OR_PART:
+            raise TopicReplacedError(topic, missing=True)
+        if error.code() == KafkaError._TIMED_OUT:
+            # After a broker's restart, librdkafka can go on asking a group's former coordinator for good.
+            self._retired, self.admin = self.admin, self._connect()
+        raise UnavailableError(f"Kafka did not answer about {topic}: {error.str()}")

@@ -91,6 +91,9 @@ class KafkaSettings:
             "bootstrap.servers": self.bootstrap_servers,
             "client.id": "dateline",
             "logger": logging.getLogger("librdkafka"),
+            "log_level": 3,  # Errors. Its warnings are of retries that it makes by itself.
+            # Going back to the bootstrap addresses ignores the back-off, and strands requests to a coordinator.
+            "metadata.recovery.strategy": "none",
             "reconnect.backoff.max.ms": 1000,
             "socket.nagle.disable": True,
             "security.protocol": self.protocol,

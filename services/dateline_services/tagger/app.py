@@ -1,6 +1,7 @@
 """The Faust application, without its web server, producer or data folder."""
 
 import asyncio
+import logging
 from typing import Any
 
 import faust
@@ -13,6 +14,8 @@ BATCH_MESSAGES = 500
 
 
 class App(faust.App):
+    logger = logging.getLogger("faust")
+
     class BootStrategy(BootStrategy):
         enable_web = False
         enable_kafka_producer = False

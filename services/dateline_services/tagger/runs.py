@@ -23,7 +23,8 @@ class Run(msgspec.Struct, frozen=True):
     format: int = 1
 
     def metadata(self) -> str:
-        return msgspec.json.encode(self).decode()
+        # confluent-kafka reads metadata as a C string, and runs past the end of one that aiokafka wrote without a NUL.
+        return msgspec.json.encode(self).decode() + "\0"
 
 
 def resume(committed: TopicPartition | None, request: TopicPartition | None, topic_id: str) -> tuple[Run, int]:
@@ -33,7 +34,7 @@ def resume(committed: TopicPartition | None, request: TopicPartition | None, top
         return fresh, 0
     try:
         run = msgspec.json.decode(committed.metadata or "", type=Run)
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, UnicodeError):
         return fresh, committed.offset
     if run.topic_id != topic_id:
         return fresh, 0

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from contextlib import suppress
 from typing import Any, cast
 
@@ -103,7 +104,7 @@ class _Session:
     async def _supervise(self) -> None:
         ticks = 0
         while not self._monitor.stopping.is_set():
-            if failure := self._failure or self._app.crash_reason:
+            if failure := self._failure or self._thread.failure or self._app.crash_reason:
                 raise failure
             if not self._working.locked():
                 self._monitor.beat()
@@ -136,4 +137,8 @@ class _Session:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._working.acquire(), _DRAIN_SECONDS)
         self._stage.sender.abandon()
-        await self._app.stop()
+        _, unfinished = await asyncio.wait([asyncio.create_task(self._app.stop())], timeout=_DRAIN_SECONDS)
+        if unfinished:
+            # Its thread would hold on to the partitions, and keep the interpreter from ending.
+            log.error("Faust does not stop, so the process ends here", exc_info=self._app.crash_reason)
+            os._exit(1)

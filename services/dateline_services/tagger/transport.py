@@ -10,20 +10,24 @@ import logging
 from typing import Any
 
 from aiokafka import TopicPartition
-from aiokafka.errors import KafkaError
+from aiokafka.errors import CommitFailedError, KafkaError
 from faust.transport.drivers import aiokafka as driver
 
 from dateline_services.kafka.cluster import Cluster
+from dateline_services.kafka.errors import UnavailableError
 from dateline_services.monitoring.metrics import LAG
 from dateline_services.tagger.progress import Progress
 from dateline_services.tagger.runs import resume, rewind_requests
 
 READ_AHEAD_BYTES = 4 * 2**20
+_PATIENCE_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
 
 class Thread(driver.AIOKafkaConsumerThread):
+    logger = logging.getLogger("faust")
+    failure: Exception | None = None
     cluster: Cluster
     topic_id: str
     partitions: dict[int, Progress]
@@ -38,7 +42,17 @@ class Thread(driver.AIOKafkaConsumerThread):
 
     async def seek_to_committed(self) -> Any:
         """Faust calls this after every rebalance, before messages flow again."""
-        return await self.call_thread(self._resume)
+        return await self.call_thread(self._resume_or_fail)
+
+    async def _resume_or_fail(self) -> dict[TopicPartition, int]:
+        """An exception would crash Faust, which then cannot stop."""
+        try:
+            return await asyncio.wait_for(self._resume(), 4 * _PATIENCE_SECONDS)
+        except CommitFailedError:
+            self._ensure_consumer()._coordinator.request_rejoin()
+        except (KafkaError, TimeoutError, UnavailableError) as error:
+            self.failure = UnavailableError(f"cannot take up the partitions: {error!r}")
+        return {}
 
     async def _resume(self) -> dict[TopicPartition, int]:
         consumer = self._ensure_consumer()
@@ -83,9 +97,10 @@ class Thread(driver.AIOKafkaConsumerThread):
         LAG.labels("tagger").set(lag)
         if not moved:
             return False
+        offsets = {at: (offset, progress.run.metadata()) for at, (offset, progress) in moved.items()}
         try:
-            await consumer.commit({at: (offset, progress.run.metadata()) for at, (offset, progress) in moved.items()})
-        except KafkaError as error:
+            await asyncio.wait_for(consumer.commit(offsets), _PATIENCE_SECONDS)
+        except (KafkaError, TimeoutError) as error:
             log.warning("could not commit, so some documents may be tagged again: %s", type(error).__name__)
             return False
         for offset, progress in moved.values():
@@ -94,6 +109,7 @@ class Thread(driver.AIOKafkaConsumerThread):
 
 
 class Consumer(driver.Consumer):
+    logger = logging.getLogger("faust")
     _thread: Thread
 
     def _new_consumer_thread(self) -> Thread:
