@@ -40,6 +40,11 @@ def test_a_dump_becomes_a_network_and_reading_it_twice_changes_nothing(edges):
     assert edges(OLD, REDIRECTS) == edges(OLD, REDIRECTS, OLD) == {(1, 2): 1, (1, 3): 1}
 
 
+def test_a_place_is_still_found_when_its_known_title_has_become_a_redirect(edges):
+    moved = export(article(4, "Colne", "#REDIRECT [[Colne, Lancashire]]"))
+    assert edges(OLD, moved) == {(1, 3): 1}
+
+
 @pytest.mark.parametrize(
     "later",
     [

@@ -82,4 +82,4 @@ def follow_redirects(documents: Iterable[Document], targets: Mapping[str, str]) 
     for document in documents:
         for link in document.links or ():
             if link.target in targets:
-                link.target = targets[link.target]
+                link.via, link.target = link.target, targets[link.target]
