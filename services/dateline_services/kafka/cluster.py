@@ -1,12 +1,14 @@
 """Dateline's topics on one cluster: making them, and noticing when one is made anew."""
 
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Any
 
 from confluent_kafka import (
-    ConsumerGroupTopicPartitions,
+    Consumer,
     IsolationLevel,
     KafkaError,
     KafkaException,
@@ -29,11 +31,8 @@ class Cluster:
     def __init__(self, settings: KafkaSettings) -> None:
         self.settings = settings
         self._connection_errors: list[KafkaError] = []
-        self.admin = self._connect()
-        # Other threads may still await answers from the client that was last replaced.
-        self._retired: AdminClient | None = None
-
-    def _connect(self) -> AdminClient:
+        self._onlookers: dict[str, Consumer] = {}
+        self._onlookers_lock = threading.Lock()
         errors = self._connection_errors
 
         def remember(error: KafkaError) -> None:
@@ -42,7 +41,7 @@ class Cluster:
 
         reporting: dict[str, Any] = {"error_cb": remember, "log_level": 2}
         try:
-            return AdminClient(self.settings.client_config() | reporting)
+            self.admin = AdminClient(self.settings.client_config() | reporting)
         except KafkaException as error:
             raise DatelineError(f"the Kafka settings cannot be used: {error.args[0].str()}") from None
 
@@ -105,23 +104,38 @@ class Cluster:
         """The most bytes of key and value that a message can have."""
         resource = ConfigResource(ConfigResource.Type.TOPIC, topic)
         described = self.admin.describe_configs([resource], request_timeout=TIMEOUT_SECONDS)[resource]
-        limit = int(self._answer(described, topic)["max.message.bytes"].value)
+        limit = int(_answer(described, topic)["max.message.bytes"].value)
         return min(limit, MAX_MESSAGE_BYTES) - 512  # Room for the batch's and the record's headers.
 
     def committed(self, group: str, topic: str) -> dict[int, TopicPartition]:
         """A group's offsets with their metadata, for the partitions where it has any."""
-        request = ConsumerGroupTopicPartitions(group)
-        answer = self.admin.list_consumer_group_offsets([request], request_timeout=_PROMPT_SECONDS)[group]
-        found = self._answer(answer, topic).topic_partitions or ()
-        return {each.partition: each for each in found if each.topic == topic and each.offset >= 0}
+        partitions = _answer(self._describe([topic])[topic], topic).partitions
+        with self._onlooker(group) as consumer:
+            found = consumer.committed([TopicPartition(topic, each.id) for each in partitions], _PROMPT_SECONDS)
+            return {each.partition: each for each in _sound(found) if each.offset >= 0}
 
     def store_offsets(self, group: str, offsets: list[TopicPartition]) -> None:
         """For a group that has no members."""
-        request = ConsumerGroupTopicPartitions(group, offsets)
-        answer = self.admin.alter_consumer_group_offsets([request], request_timeout=3 * TIMEOUT_SECONDS)[group]
-        for stored in self._answer(answer, offsets[0].topic).topic_partitions:
-            if stored.error:
-                raise UnavailableError(f"cannot store the offsets of {group}: {stored.error.str()}")
+        with self._onlooker(group) as consumer:
+            consumer.committed(offsets, TIMEOUT_SECONDS)  # Finds the coordinator, as a commit has no timeout.
+            _sound(consumer.commit(offsets=offsets, asynchronous=False))
+
+    @contextmanager
+    def _onlooker(self, group: str) -> Iterator[Consumer]:
+        """A consumer that never joins the group.
+
+        The admin client's calls for groups will not do: when the coordinator goes away they can hang for good, or
+        abort the process on an assertion.
+        """
+        with self._onlookers_lock:
+            if group not in self._onlookers:
+                config = {"group.id": group, "enable.auto.commit": False, "isolation.level": "read_uncommitted"}
+                self._onlookers[group] = Consumer(self.settings.client_config() | config)
+            try:
+                self._onlookers[group].poll(0)  # Or its reports would pile up.
+                yield self._onlookers[group]
+            except KafkaException as error:
+                raise UnavailableError(f"Kafka did not answer about {group}: {error.args[0].str()}") from None
 
     def end_offsets(self, topic: str) -> dict[int, int]:
         """Where each partition ends, short of any open transaction."""
@@ -138,7 +152,7 @@ class Cluster:
         answers = self.admin.list_offsets(
             asked, isolation_level=IsolationLevel.READ_COMMITTED, request_timeout=TIMEOUT_SECONDS
         )
-        return {place.partition: self._answer(answer, topic).offset for place, answer in answers.items()}
+        return {place.partition: _answer(answer, topic).offset for place, answer in answers.items()}
 
     def topic_id(self, topic: str) -> str:
         """Changes when the topic is deleted and made again, and its offsets start over."""
@@ -146,19 +160,24 @@ class Cluster:
 
     def ask_topic_ids(self, topics: Sequence[str]) -> Callable[[], dict[str, str]]:
         """Asks now. The result waits for the answer."""
-        asked = self.admin.describe_topics(TopicCollection(list(topics)), request_timeout=_PROMPT_SECONDS)
-        return lambda: {topic: str(self._answer(described, topic).topic_id) for topic, described in asked.items()}
+        asked = self._describe(topics)
+        return lambda: {topic: str(_answer(described, topic).topic_id) for topic, described in asked.items()}
 
-    def _answer(self, future: Future[Any], topic: str) -> Any:
-        try:
-            return future.result(4 * TIMEOUT_SECONDS)
-        except TimeoutError:
-            raise UnavailableError(f"Kafka did not answer about {topic}") from None
-        except KafkaException as failure:
-            error = failure.args[0]
-        if error.code() == KafkaError.UNKNOWN_TOPIC_OR_PART:
-            raise TopicReplacedError(topic, missing=True)
-        if error.code() == KafkaError._TIMED_OUT:
-            # After a broker's restart, librdkafka can go on asking a group's former coordinator for good.
-            self._retired, self.admin = self.admin, self._connect()
-        raise UnavailableError(f"Kafka did not answer about {topic}: {error.str()}")
+    def _describe(self, topics: Sequence[str]) -> dict[str, Future[Any]]:
+        return self.admin.describe_topics(TopicCollection(list(topics)), request_timeout=_PROMPT_SECONDS)
+
+
+def _sound(offsets: list[TopicPartition]) -> list[TopicPartition]:
+    for each in offsets:
+        if each.error:
+            raise KafkaException(each.error)
+    return offsets
+
+
+def _answer(future: Future[Any], topic: str) -> Any:
+    try:
+        return future.result()
+    except KafkaException as error:
+        if error.args[0].code() == KafkaError.UNKNOWN_TOPIC_OR_PART:
+            raise TopicReplacedError(topic, missing=True) from None
+        raise UnavailableError(f"Kafka did not answer about {topic}: {error.args[0].str()}") from None

@@ -92,7 +92,7 @@ class KafkaSettings:
             "client.id": "dateline",
             "logger": logging.getLogger("librdkafka"),
             "log_level": 3,  # Errors. Its warnings are of retries that it makes by itself.
-            # Going back to the bootstrap addresses ignores the back-off, and strands requests to a coordinator.
+            # Going back to the bootstrap addresses ignores the back-off.
             "metadata.recovery.strategy": "none",
             "reconnect.backoff.max.ms": 1000,
             "socket.nagle.disable": True,
