@@ -1,8 +1,8 @@
 """Labelled corpora: documents in JSON Lines, each with its gold `toponyms`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, TypeVar
 
 import msgspec
 
@@ -11,6 +11,8 @@ from dateline.events.document import Document, GeonamesId, GivenMention, as_docu
 from dateline.sources.compression import members
 from dateline.sources.decoding import line_blocks, text_blocks
 from dateline.sources.options import OnError, at_line, fail
+
+_Parsed = TypeVar("_Parsed")
 
 
 class GoldToponym(msgspec.Struct, gc=False):
@@ -41,12 +43,16 @@ class LabelledDocument(NamedTuple):
 
 def read_corpus(path: Path, on_error: OnError = fail) -> Iterator[LabelledDocument]:
     """The file may be packed."""
+    return json_lines(path, _labelled, on_error)
+
+
+def json_lines(path: Path, parse: Callable[[str], _Parsed], on_error: OnError) -> Iterator[_Parsed]:
     for member in members(Path(path)):
         lines = (line for block in line_blocks(text_blocks(member, None)) for line in block)
         for number, line in enumerate(lines, 1):
             if line.strip():
                 try:
-                    yield _labelled(line)
+                    yield parse(line)
                 except DocumentError as error:
                     on_error(at_line(member.name, number, error))
 

@@ -95,6 +95,11 @@ class Gazetteer:
         """The ISO code of the country that holds a place."""
         return self._country_codes.get(int(self.places["country"][row]))
 
+    def named(self, name: str) -> Array:
+        """The postings of one name, whatever its case, accents and punctuation."""
+        position = self.name_index.positions(name_keys([name]))[0]
+        return self.postings[slice(*self.name_starts[position : position + 2]) if position >= 0 else slice(0)]
+
     def find(self, query: str) -> int:
         """The row of the likeliest place that a user means by "Paris", "Paris, Texas" or "4717560"."""
         rows = self.matches(query)
@@ -114,17 +119,22 @@ class Gazetteer:
             held = [np.isin(self.places[level][rows], self._named(holder)) for level, _ in LEVELS]
             # "New York, New York" is the city: a division does not hold itself.
             rows = rows[np.any(held, axis=0) & ~np.isin(rows, self._divisions(holder))]
-        return list(dict.fromkeys((rows if len(rows) else self._named(query)).tolist()))
+        rows = rows if len(rows) else self._named(query)
+        return list(dict.fromkeys([*self._namesake_town(rows), *rows.tolist()]))
+
+    def _namesake_town(self, rows: Array) -> list[int]:
+        """The town that the first of the rows is named after, where that division is little more than the town."""
+        places = self.places[rows]
+        is_inside = (places["admin1"] == rows[:1]) | (places["admin2"] == rows[:1])
+        is_most = places["population"] * 2 > places["population"][:1]
+        return list(rows[is_inside & is_most & (places["type"] == PlaceType.CITY)][:1].tolist())
 
     def _divisions(self, name: str) -> Array:
         rows = self._named(name)
         return np.asarray(rows[self.places["type"][rows] <= PlaceType.COUNTY])
 
     def _named(self, name: str) -> Array:
-        position = self.name_index.positions(name_keys([name]))[0]
-        if position < 0:
-            return np.zeros(0, np.int32)
-        postings = self.postings[self.name_starts[position] : self.name_starts[position + 1]]
+        postings = self.named(name)
         is_own = postings["kind"] <= NameKind.ABBREVIATION
         is_country = self.places["type"][postings["row"]] == PlaceType.COUNTRY
         is_code = postings["kind"] == NameKind.CODE

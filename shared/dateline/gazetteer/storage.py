@@ -109,6 +109,9 @@ def read(folder: Path) -> tuple[dict[str, Array], Contents]:
         if found != FORMAT_VERSION:
             raise FormatError(f"the gazetteer in {folder} has format {found}, not {FORMAT_VERSION}; build it again")
         contents = msgspec.json.decode(table, type=Contents)
+        offset, count = contents.arrays["title_ids"]
+        if offset + count * _ARRAYS["title_ids"].itemsize != end - len(table):
+            raise ValueError("its size is wrong")
         arrays = {}
         for name, dtype in _ARRAYS.items():
             offset, count = contents.arrays[name]

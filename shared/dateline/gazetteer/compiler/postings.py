@@ -14,6 +14,7 @@ from dateline.text.keys import name_keys, spelling_keys
 # `place` is an id as sources give it, and a row once the places are known.
 NAME = np.dtype([("key", "u8"), ("place", "u4"), ("spelling", "u2"), ("kind", "u1")])
 _PARTITION_BITS = 5
+_PROMINENCE_OF_VAST_PLACES = 100_000
 # Of one spelling of one place's name, only the first of these kinds is kept.
 _PRECEDENCE = np.argsort(
     [
@@ -56,7 +57,7 @@ class PostingSorter:
         for partition in self._partitions:
             names = partition.take()
             rows = names["place"]
-            names = names[np.lexsort((-counts[rows], -places["population"][rows], names["key"]))]
+            names = names[np.lexsort((-counts[rows], -_prominence(places[rows]), names["key"]))]
             postings[done : done + len(names)] = table(POSTING, names["place"], names["spelling"], names["kind"])
             firsts = np.flatnonzero(run_starts(names["key"]))
             keys.append(names["key"][firsts])
@@ -69,6 +70,12 @@ class PostingSorter:
             "name_starts": np.concatenate([*starts, np.array([done], np.uint32)]),
             "postings": postings,
         }
+
+
+def _prominence(places: Array) -> Array:
+    """Seas and regions that span countries have no population, yet "Pacific" is seldom the town in Missouri."""
+    is_vast = (places["country"] == NO_ROW) & np.isin(places["type"], (PlaceType.REGION, PlaceType.WATER))
+    return np.asarray(np.maximum(places["population"], is_vast * _PROMINENCE_OF_VAST_PLACES))
 
 
 def _distinct(names: Array, types: Array, rows_of: Callable[[Array], Array]) -> Array:

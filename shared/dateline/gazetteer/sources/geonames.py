@@ -17,8 +17,9 @@ from dateline.gazetteer.records import (
     Record,
     TitleRecord,
 )
-from dateline.sources.compression import Member, Progress, members
+from dateline.sources.compression import Member, members
 from dateline.sources.decoding import line_blocks, text_blocks
+from dateline.sources.expansion import Progress
 from dateline.sources.options import OnError, at_line
 
 # The other files of GeoNames' download folder, and what file managers leave in archives.
