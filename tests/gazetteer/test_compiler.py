@@ -40,6 +40,14 @@ def test_a_county_on_the_date_line_gets_its_point_and_population_from_its_towns(
     assert (county["lat"], county["lon"], county["population"]) == pytest.approx((-16.8, -179.9, 700), abs=0.01)
 
 
+def test_a_citys_quarters_do_not_swell_its_division(tmp_path):
+    towns = [("Aby", 30, 2_000_000), ("Aby Centre", 30.03, 500_000), ("Beby", 31, 1000)]
+    records = [
+        PlaceRecord(n, name, lat, -98, "P", "", "US", "TX", "", size) for n, (name, lat, size) in enumerate(towns, 1)
+    ]
+    assert place(compiled(records, tmp_path), "Texas")["population"] == 2_001_000
+
+
 def test_only_administrative_parents_that_agree_with_a_place_fill_its_county(world):
     assert [place(world, each)["admin2"] for each in (903, "Austin", 906)] == ["Lamar County", None, None]
 

@@ -81,13 +81,17 @@ def test_an_open_gazetteer_outlives_its_replacement(world, tmp_path):
     assert files.place(old, "Paris")["country"] == "FR"
 
 
-def test_processes_that_start_together_compile_the_default_once(tmp_path):
-    command = [sys.executable, "-c", "from dateline.gazetteer import Gazetteer; print(Gazetteer.open().version)"]
+def test_processes_that_start_together_share_one_compilation(world, tmp_path):
+    (tmp_path / "places.csv").write_text("name,lat,lon\nAby,1,1\n")
+    script = f"""
+from dateline.gazetteer import Gazetteer
+opened = Gazetteer.open({str(world.folder)!r}, [{str(tmp_path / "places.csv")!r}])
+print(len(opened), (opened.folder / "gazetteer.bin").stat().st_mtime_ns)
+"""
     options = {"env": os.environ | {"DATELINE_CACHE": str(tmp_path)}, "stdout": subprocess.PIPE, "text": True}
-    processes = [subprocess.Popen(command, stderr=subprocess.PIPE, **options) for _ in range(2)]
-    versions, messages = zip(*(process.communicate() for process in processes), strict=True)
-    assert set(versions) == {Gazetteer.open().version + "\n"}
-    assert "".join(messages).count("Compiling") == 1
+    processes = [subprocess.Popen([sys.executable, "-c", script], **options) for _ in range(3)]
+    (output,) = {process.communicate()[0] for process in processes}
+    assert int(output.split()[0]) == len(world) + 1
 
 
 @pytest.mark.parametrize(

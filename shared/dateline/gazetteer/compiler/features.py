@@ -1,5 +1,6 @@
 """What GeoNames' feature classes and codes say about a place."""
 
+from dateline.gazetteer.compiler.spellings import shortened
 from dateline.gazetteer.layout import PlaceType, Seat
 
 _TYPE_OF_CLASS = {
@@ -22,11 +23,22 @@ _TYPE_OF_CODE = {
     "ADM2": PlaceType.COUNTY,
     "PPLX": PlaceType.NEIGHBOURHOOD,
 }
+# Not "Creek", "Lake" or "Park" alone, which as often end the name of a village.
+_TYPE_OF_ENDING = {
+    (" Islands", " Keys", " Mountains", " Peninsula"): PlaceType.LANDFORM,
+    (" National Park", " State Park", " National Forest"): PlaceType.AREA,
+    (" Airport", " Air Force Base", " University"): PlaceType.FACILITY,
+}
 SEAT_OF_CODE = {"PPLC": Seat.COUNTRY, "PPLG": Seat.COUNTRY, "PPLA": Seat.STATE, "PPLA2": Seat.COUNTY}
 # How many of a division's codes (country, admin1, admin2) identify it.
 DEPTH_OF_CODE = {"ADM1": 2, "ADM2": 3, **dict.fromkeys(("PCL", "PCLD", "PCLF", "PCLI", "PCLIX", "PCLS"), 1)}
 
 
-def place_type(feature_class: str, feature_code: str) -> PlaceType:
-    """A place of no known class is most often a village."""
-    return _TYPE_OF_CODE.get(feature_code, _TYPE_OF_CLASS.get(feature_class, PlaceType.CITY))
+def place_type(feature_class: str, feature_code: str, name: str) -> PlaceType:
+    """A place of no known class is most often a village, unless its name says otherwise."""
+    if feature_class or feature_code:
+        return _TYPE_OF_CODE.get(feature_code, _TYPE_OF_CLASS.get(feature_class, PlaceType.CITY))
+    for endings, found in _TYPE_OF_ENDING.items():
+        if name.endswith(endings):
+            return found
+    return PlaceType.DISTRICT if shortened(name) else PlaceType.CITY

@@ -14,7 +14,7 @@ from dateline.gazetteer.compiler.postings import NAME, PostingSorter, hashed_nam
 from dateline.gazetteer.compiler.spellings import TRIGGERS, is_code, shortened, variants
 from dateline.gazetteer.compiler.spill import Spill
 from dateline.gazetteer.keys import title_keys
-from dateline.gazetteer.layout import NameKind, PlaceType
+from dateline.gazetteer.layout import NameKind
 from dateline.gazetteer.records import (
     WIKIDATA_IDS,
     CapitalRecord,
@@ -98,7 +98,7 @@ class Staging:
         columns |= {
             "area": [areas.setdefault((p.country, p.admin1, p.admin2), len(areas)) for p in places],
             "feature": [features.setdefault(place.feature_code, len(features)) for place in places],
-            "type": [_type_of(place) for place in places],
+            "type": [place_type(p.feature_class, p.feature_code, p.name) for p in places],
             "seat": [place.seat or SEAT_OF_CODE.get(place.feature_code, 0) for place in places],
             "start": starts,
             "length": lengths,
@@ -163,12 +163,6 @@ def encoded_name(name: str) -> bytes:
 
 def _may_vary(name: str) -> bool:
     return not TRIGGERS.isdisjoint(name.split()) or "Saint" in name
-
-
-def _type_of(place: PlaceRecord) -> PlaceType:
-    if place.feature_class or place.feature_code or not shortened(place.name):
-        return place_type(place.feature_class, place.feature_code)
-    return PlaceType.DISTRICT
 
 
 def _by_language(records: Sequence[NameRecord | TitleRecord]) -> dict[str, list[Any]]:

@@ -8,12 +8,14 @@ import numpy as np
 from dateline.arrays import Array
 from dateline.gazetteer.compiler.places import PlaceTable
 from dateline.gazetteer.compiler.spellings import shortened
+from dateline.gazetteer.compiler.spill import run_starts
 from dateline.gazetteer.compiler.staging import Codes
 from dateline.gazetteer.layout import LEVELS, NO_ROW, PlaceType
 from dateline.geometry import EARTH_RADIUS_KM, unit_vectors
 
 _MAX_PARENT_STEPS = 5
 _NEAREST_TOWN_KM = 25.0
+_PEOPLE_PER_CITY_KM2 = 4000
 _COORDINATE_DECIMALS = 5
 _NAMES_AT_ONCE = 100_000
 
@@ -80,7 +82,7 @@ def fill_divisions(table: PlaceTable) -> None:
     for level, _ in LEVELS:
         members = towns[places[level][towns] != NO_ROW]
         divisions, groups = np.unique(places[level][members], return_inverse=True)
-        populations = np.bincount(groups, places["population"][members], len(divisions))
+        populations = _total_populations(places, members, groups, len(divisions))
         unpeopled = places["population"][divisions] == 0
         places["population"][divisions[unpeopled]] = populations[unpeopled]
 
@@ -94,6 +96,18 @@ def fill_divisions(table: PlaceTable) -> None:
             places[axis][lost] = places[axis][places[level][lost]]
     for axis in ("lat", "lon"):
         places[axis][np.isnan(places[axis])] = 0
+
+
+def _total_populations(places: Array, towns: Array, groups: Array, count: int) -> Array:
+    """Without feature codes a city's own quarters pass for towns, so those close to the largest are not counted."""
+    populations = places["population"][towns]
+    towns, groups, populations = (column[populations > 0] for column in (towns, groups, populations))
+    order = np.lexsort((-populations, groups))
+    firsts = order[run_starts(groups[order])]
+    largest = towns[firsts][np.searchsorted(groups[firsts], groups)]
+    reach_km = np.sqrt(places["population"][largest] / (np.pi * _PEOPLE_PER_CITY_KM2))
+    apart_km = np.linalg.norm(_vectors(places, towns) - _vectors(places, largest), axis=1) * EARTH_RADIUS_KM
+    return np.bincount(groups, populations * ((towns == largest) | (apart_km > reach_km)), count)
 
 
 def _locate_by_namesake(table: PlaceTable, towns: Array) -> None:
