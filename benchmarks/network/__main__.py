@@ -78,8 +78,8 @@ def describe(world, snapshots):
 
 
 def in_one_process(world, snapshots):
-    count, ours, cosine, printed = building.beside_dictionaries(world)
-    for measure, seconds in ("the cosine", cosine), ("Equation 2 as printed", printed):
+    for measure, as_printed, count in ("the cosine", False, 20_000), ("Equation 2 as printed", True, 5_000):
+        ours, seconds = building.beside_dictionaries(world.tagged(0)[:count], as_printed)
         figure = f"{seconds / ours:.0f} times faster ({ours:.3f} s against {seconds:.1f} s for {count:,} pages)"
         report(f"Beside dictionaries, with {measure}", figure, "20 times")
     added, replaced = reading.long_document_seconds(world, snapshots)

@@ -32,16 +32,14 @@ def build(documents, gazetteer, out):
     return time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
-def beside_dictionaries(world):
-    """Documents, and the CPU seconds of Dateline and of Algorithm 1 with the cosine and with Equation 2 as printed."""
-    documents = world.tagged(0)
-    ours = min(_cpu_seconds(lambda: Network.of(documents)) for _ in range(3))
+def beside_dictionaries(documents, as_printed):
+    """The CPU seconds of Dateline, and of Algorithm 1 with the cosine or with Equation 2 as printed."""
 
-    def algorithm_1(as_printed):
+    def algorithm_1():
         similar = oracle.similarities(oracle.pair_sums(documents), as_printed)
         oracle.directed(oracle.subgraph(similar, lambda v, w, value: value > 0) if as_printed else similar)
 
-    return len(documents), ours, *(_cpu_seconds(partial(algorithm_1, as_printed)) for as_printed in (False, True))
+    return min(_cpu_seconds(lambda: Network.of(documents)) for _ in range(3)), _cpu_seconds(algorithm_1)
 
 
 def sample_errors(world, network, count=200):

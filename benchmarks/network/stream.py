@@ -67,7 +67,7 @@ class World:
         anywhere = self._popular[random.integers(_DRAWS, size=total)]
         places = np.where(random.random(total) < _LOCAL_SHARE, (homes[page] + steps) % len(self.ids), anywhere)
         # The more links a page has, the closer they stand.
-        gaps = np.cumsum(random.poisson(6.5 / np.sqrt(counts[page])))
+        gaps = np.cumsum(random.poisson(6.42 / np.sqrt(counts[page])))
         return pages, starts, places, gaps - gaps[starts[page]]
 
     def tagged(self, part, revision=0):
