@@ -1,3 +1,4 @@
+import logging
 import statistics
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from benchmarks.faults.trial import LONG, SHORT, run_trial
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder for the logs and data.")
 def main(documents, brokers, short, seed, keep):
     """Run the fault test. The status is 1 if anything was lost, repeated or miscounted."""
+    logging.getLogger("librdkafka").disabled = True  # Of course the brokers go away.
     started = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
         plan = SHORT if short else LONG

@@ -94,6 +94,11 @@ def test_documents_and_tagged_documents_come_back_whole():
     assert CODEC.decode_tagged(CODEC.encode_tagged(TAGGED)) == TAGGED
 
 
+def test_the_updater_reads_only_what_it_learns_from():
+    expected = TaggedDocument(id="n1", source="example.org", sightings=TAGGED.sightings)
+    assert CODEC.decode_sightings(CODEC.encode_tagged(TAGGED)) == expected
+
+
 def test_the_header_has_the_fingerprint_of_avros_specification():
     assert single_object_header("int") == b"\xc3\x01" + (8247732601305521295).to_bytes(8, "little")
 
@@ -128,9 +133,10 @@ def test_a_document_that_utf8_cannot_hold_is_refused():
         (CODEC.encode_document(DOCUMENT), lambda value: CODEC.decode_document(b"key", value)),
         (msgspec.json.encode(DOCUMENT), lambda value: CODEC.decode_document(b"key", value)),
         (CODEC.encode_tagged(TAGGED), CODEC.decode_tagged),
+        (CODEC.encode_tagged(TAGGED), CODEC.decode_sightings),
         (CODEC.encode_resolution(RESOLUTION), CODEC.decode_resolution),
     ],
-    ids=["document", "json", "tagged", "resolution"],
+    ids=["document", "json", "tagged", "sightings", "resolution"],
 )
 @given(start=st.integers(0, 150), removed=st.integers(0, 20), inserted=st.binary(max_size=12))
 def test_damaged_bytes_raise_nothing_but_a_document_error(value, decode, start, removed, inserted):

@@ -3,14 +3,16 @@
 import asyncio
 import dataclasses
 import json
+from urllib.request import Request, urlopen
 
 import pytest
 import trustme
 from aiokafka import AIOKafkaProducer
 from cryptography.hazmat.primitives import serialization
 
-from benchmarks.faults.workers import http_get
+from benchmarks.faults.workers import DATELINE, http_get
 from dateline.errors import DatelineError
+from dateline_services.cli.serve import SERVICES
 from dateline_services.kafka.settings import KafkaSettings
 from dateline_services.local.broker import Broker
 from dateline_services.local.processes import ProcessGroup, free_port
@@ -98,6 +100,29 @@ def test_one_set_of_settings_serves_every_client(secured, way, start):
     assert ids(map(json.loads, lines)) == ["aiokafka", "confluent"]
     for worker in workers:
         assert PASSWORD not in worker.log.read_text() + http_get(worker.port, "/metrics") + repr(kafka)
+
+
+@pytest.mark.kafka
+def test_all_five_services_work_behind_sasl_and_tls(secured, start, read_topic, tmp_path):
+    kafka = dataclasses.replace(secured["scram-512"], topic_prefix="services", partitions=1)
+    port = free_port()
+    workers = start(
+        kafka,
+        *SERVICES,
+        command=(*DATELINE, "serve"),
+        DATELINE_LOG_LEVEL="DEBUG",
+        DATELINE_SNAPSHOTS=str(tmp_path / "network"),
+        DATELINE_STATE=str(tmp_path / "ingest"),
+        DATELINE_INGEST_PORT=str(port),
+        DATELINE_CONSOLE_PORT="0",
+    )
+    body = b'{"text": "CONFIDENTIAL talks moved from Paris, Texas, to Dallas, Texas."}'
+    urlopen(Request(f"http://127.0.0.1:{port}/documents", body, {"Content-Type": "application/json"})).close()
+    read_topic(kafka, kafka.resolutions, 1)
+    read_topic(kafka, kafka.network, 1)
+    for worker in workers:
+        shown = worker.log.read_text() + http_get(worker.port, "/metrics")
+        assert not [secret for secret in (PASSWORD, "CONFIDENTIAL", "Dallas") if secret in shown]
 
 
 @pytest.mark.kafka

@@ -62,6 +62,11 @@ class Codec:
             record["metadata"] = msgspec.json.decode(record["metadata"])
             return msgspec.convert(record, TaggedDocument, builtin_types=(bytes,))
 
+    def decode_sightings(self, value: bytes | None) -> TaggedDocument:
+        """Only the fields that the network learns from, which stand first."""
+        with _checked():
+            return msgspec.convert(self.framing.decode("tagged", value or b"", up_to="sightings"), TaggedDocument)
+
     def encode_resolution(self, resolution: Resolution, *, as_json: bool = False) -> bytes:
         with _checked():
             if as_json:

@@ -62,16 +62,19 @@ class Framing:
         fastavro.schemaless_writer(buffer, schema(name), record)
         return buffer.getvalue()
 
-    def decode(self, name: str, value: bytes) -> dict[str, Any]:
-        """The record as its writer's schema has it."""
+    def decode(self, name: str, value: bytes, *, up_to: str | None = None) -> dict[str, Any]:
+        """The record as its writer's schema has it. `up_to` names the last field that is wanted."""
         writer, start = self._writer(name, value)
         buffer = io.BytesIO(value)
         buffer.seek(start)
         try:
+            if up_to:
+                fields = writer["fields"]
+                writer = writer | {"fields": fields[: [field["name"] for field in fields].index(up_to) + 1]}
             record = fastavro.schemaless_reader(buffer, writer)
         except Exception as error:  # Damaged bytes raise almost anything.
             raise MessageError("invalid", f"damaged Avro ({type(error).__name__})") from None
-        if not isinstance(record, dict) or buffer.tell() != len(value):
+        if not isinstance(record, dict) or not (up_to or buffer.tell() == len(value)):
             raise MessageError("invalid", "the bytes are not one record of the schema that their header names")
         return record
 

@@ -5,7 +5,7 @@ import logging
 from typing import Any
 
 import faust
-from faust.app.base import BootStrategy
+from faust.app import base
 
 from dateline_services.kafka.settings import HEARTBEAT_SECONDS, SESSION_TIMEOUT_SECONDS, KafkaSettings
 from dateline_services.tagger.transport import Transport
@@ -16,7 +16,7 @@ BATCH_MESSAGES = 500
 class App(faust.App):
     logger = logging.getLogger("faust")
 
-    class BootStrategy(BootStrategy):
+    class BootStrategy(base.BootStrategy):
         enable_web = False
         enable_kafka_producer = False
 

@@ -56,6 +56,6 @@ class PartitionReader:
 
     def _decode(self, message: Message) -> TaggedDocument | None:
         try:
-            return self._codec.decode_tagged(message.value())
+            return self._codec.decode_sightings(message.value())
         except DocumentError:
             return None  # The resolver sends it to the dead letters.
