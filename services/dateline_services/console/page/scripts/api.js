@@ -16,7 +16,8 @@ async function call(path, body) {
     if (response.ok) return response.json();
     if (response.status !== 401) {
       const reply = await response.json().catch(() => ({}));
-      throw new Error(reply.error ?? `The console answered ${response.status} ${response.statusText}.`);
+      const reason = reply.error ?? `the console answered ${response.status} ${response.statusText}`;
+      throw new Error(`${reason[0].toUpperCase()}${reason.slice(1)}.`);
     }
     if (token === currentToken()) await askForToken();
   }

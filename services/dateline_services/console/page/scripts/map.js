@@ -3,7 +3,7 @@
 import { byId, element } from "./dom.js";
 import { fullName } from "./format.js";
 
-const WORLD = [[-50, -165], [70, 178]];
+const WORLD = [[-55, -168], [71, 180]];
 // The outline has no streets, so a closer view would show nothing.
 const FIT = { maxZoom: 5, padding: [50, 50] };
 const MAX_ARRIVALS = 600;
@@ -29,9 +29,10 @@ export class WorldMap {
 
   constructor(choosePlace) {
     this.#choosePlace = choosePlace;
-    this.#map = L.map("map", { zoomSnap: 0, maxZoom: 9, maxBounds: [[-88, -270], [88, 270]] });
-    this.#map.attributionControl.setPrefix(false).addAttribution("Natural Earth");
+    this.#map = L.map("map", { zoomSnap: 0, maxZoom: 9, maxBounds: [[-85, -270], [85, 270]] });
+    this.#map.attributionControl.setPosition("bottomleft").setPrefix(false).addAttribution("Natural Earth");
     this.#map.fitBounds(WORLD);
+    new ResizeObserver(() => this.#map.invalidateSize()).observe(byId("map"));
     byId("whole-world").onclick = () => this.#map.fitBounds(WORLD);
     for (const name of ["neighbours", "toponyms", "chosen"]) this.#layers[name] = L.layerGroup().addTo(this.#map);
     this.#drawLand();
@@ -64,16 +65,19 @@ export class WorldMap {
     for (const [index, { match, place }] of toponyms.entries()) {
       const key = `${match} ${place?.geonames_id}`;
       if (!place || markers.has(key)) continue;
-      markers.set(key, dot(place, `yours ${match}`, match === "within" ? 11 : 5.5).on("click", () => choose(index)));
+      markers.set(key, dot(place, `yours ${match}`, match === "within" ? 11 : 5).on("click", () => choose(index)));
     }
     this.#replace("chosen", []);
     this.#replace("toponyms", [...markers.values()]);
     if (move) this.#fit([...markers.values()]);
   }
 
-  showChosen({ place, alternatives }, { move }) {
+  showChosen({ match, place, alternatives }, { move }) {
     const markers = alternatives.map((other) => dot(other.place, "alternative", 3.5, `Or ${fullName(other.place)}`));
-    if (place) markers.push(dot(place, "yours chosen", 7, place.name, { permanent: true, offset: [0, -4] }));
+    if (place) {
+      const [radius, label] = match === "within" ? [11, `Within ${place.name}`] : [6.5, place.name];
+      markers.push(dot(place, `yours chosen ${match}`, radius, label, { permanent: true, offset: [0, -radius] }));
+    }
     this.#replace("chosen", markers);
     if (place && move) this.#map.panInside(position(place), FIT);
   }

@@ -46,5 +46,5 @@ export function reader(map, showNeighbours) {
 
 function summary(text, toponyms) {
   if (!text.trim()) return "Paste some text first.";
-  return toponyms.length ? `${plural(toponyms.length, "place name")}. Choose one to see why.` : "No place names found.";
+  return toponyms.length ? `${plural(toponyms.length, "place name")}. Choose one.` : "No place names found.";
 }

@@ -6,9 +6,12 @@ import { containers, count, figure, fullName, percent } from "./format.js";
 export function describeToponym(toponym, choosePlace) {
   const alternatives = toponym.alternatives.map(({ place, confidence }) => {
     const name = element("button", { className: "name", onclick: () => choosePlace(place) }, fullName(place));
-    return barRow(name, confidence, confidence < 0.005 ? "<1%" : percent(confidence));
+    // A city and its county often share a name.
+    const label = element("span", {}, name, place.type !== "city" && element("span", { className: "quiet" }, ` ${place.type}`));
+    return barRow(label, confidence, confidence < 0.005 ? "<1%" : percent(confidence));
   });
-  const evidence = Object.entries(toponym.evidence ?? {}).map(([name, value]) =>
+  const signs = Object.entries(toponym.evidence ?? {}).filter(([, value]) => value !== 0);
+  const evidence = signs.map(([name, value]) =>
     element("li", {}, element("span", { title: name }, name), element("span", { className: "value" }, figure(value))),
   );
   return [
