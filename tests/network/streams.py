@@ -9,6 +9,7 @@ from dateline.events.tagged import Sighting, TaggedDocument
 from dateline.network.runs import total
 
 PLACES = [1, 2, 3, 5, 8, 4717560, 2**32 - 1]
+PARIS, PARIS_TEXAS, FRANCE, RIVER, UNKNOWN = 2988507, 4717560, 3017382, 900, 901
 TEXTS = ["Paris", "Texas", "Lamar"]
 SOURCES = [None, "a.example", "b.example"]
 SUBJECTS = [None, "Ada", "Bo (singer)"]

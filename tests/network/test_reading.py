@@ -8,9 +8,9 @@ from dateline.network.reading import PLACES_PER_KEY, VOICE_SIGHTINGS
 from dateline.network.snapshots import SnapshotStore
 from dateline.network.state import State
 from dateline.text.keys import name_keys
-from tests.network.streams import cells, document, edits, tombstone
+from tests.network.streams import FRANCE, PARIS, PARIS_TEXAS, cells, document, edits, tombstone
 
-PARIS, PARIS_TEXAS, FRANCE, LAMAR = 2988507, 4717560, 3017382, 4705086
+LAMAR = 4705086
 BOTH = name_keys(["Paris", "PARIS"]), np.array([PARIS, PARIS_TEXAS])
 
 

@@ -11,6 +11,7 @@ import click
 
 from dateline.output.terminal_safety import printable
 from dateline_services.cli.inputs import Inputs, with_inputs
+from dateline_services.cli.resolving import with_tagger_settings
 from dateline_services.cli.settings import gazetteer_setting, setting
 
 if TYPE_CHECKING:
@@ -54,19 +55,21 @@ def network() -> None:
 
 @network.command()
 @with_inputs
-@gazetteer_setting
+@with_tagger_settings
 @setting("--out", required=True, metavar="DIR", help="A folder or URL. Any network in it is replaced.")
 @setting("--workers", type=click.IntRange(1), default=1, help="Processes that find the places in the documents.")
-def build(inputs: Inputs, gazetteer: Path | None, out: str, workers: int) -> None:
+def build(inputs: Inputs, engine: dict[str, Any], out: str, workers: int) -> None:
     """Build a network from documents: the updater, embedded."""
     from dateline.gazetteer import Gazetteer
     from dateline.network import build_network
     from dateline.network.sighting import contributions_of
     from dateline.network.sizes import Sizes
+    from dateline.tagging import Tagger
 
-    opened = Gazetteer.open(gazetteer)
+    gazetteer = Gazetteer.open(engine.pop("gazetteer"), engine.pop("places"))
+    make_tagger = functools.partial(Tagger, gazetteer, **engine)
     inputs.for_dumps(purpose="network", workers=workers)
-    built = build_network(contributions_of(_some_batches(inputs), opened, workers, inputs.report), out)
+    built = build_network(contributions_of(_some_batches(inputs), make_tagger, workers, inputs.report), out)
     sizes = Sizes.of(built)
     click.echo(f"{out}: {sizes.places:,} places and {sizes.edges:,} edges from {sizes.documents:,} documents", err=True)
 

@@ -45,9 +45,11 @@ class Explorer:
         return Centralities.of(self.graph, self.gazetteer)
 
     def identify(self, place: str | int) -> int:
+        """A name means the likeliest of its places that has an edge, if any has."""
         text = str(place).strip()
         if not text.isdecimal():
-            return int(self.gazetteer.ids[self.gazetteer.find(text)])
+            ids = self.gazetteer.ids[self.gazetteer.matches(text) or [self.gazetteer.find(text)]]
+            return int(ids[(self.network.totals(ids) > 0).argmax()])
         if len(text) > len(str(MAX_GEONAMES_ID)) or not 1 <= int(text) <= MAX_GEONAMES_ID:
             raise DatelineError(f"a GeoNames id is between 1 and {MAX_GEONAMES_ID:,}")
         return int(text)

@@ -141,7 +141,7 @@ def _label(axes: Axes, places: list[Record]) -> None:
                 path_effects=[withStroke(linewidth=2, foreground="white")],
                 zorder=4,
             )
-            box = label.get_window_extent()
+            box = label.get_window_extent().padded(1.5)
             if not box.count_overlaps(taken) and axes.bbox.count_contains(box.corners()) == 4:
                 taken.append(box)
                 break
