@@ -31,11 +31,13 @@ def _count_option(default: int) -> Callable[[Callable[..., None]], Callable[...,
 def _with_explorer(command: Callable[..., None]) -> Callable[..., None]:
     @click.argument("folder", metavar="DIR")
     @gazetteer_setting
+    @setting("--places", type=click.Path(path_type=Path), multiple=True, help="A CSV file of your own places.")
     @functools.wraps(command)
-    def run(folder: str, gazetteer: Path | None, threshold: float = 0, **others: Any) -> None:
+    def run(folder: str, gazetteer: Path | None, places: Sequence[Path], threshold: float = 0, **others: Any) -> None:
+        from dateline.gazetteer import Gazetteer
         from dateline.network.explorer import Explorer
 
-        command(Explorer(folder, gazetteer, threshold), **others)
+        command(Explorer(folder, Gazetteer.open(gazetteer, places) if places else gazetteer, threshold), **others)
 
     return run
 

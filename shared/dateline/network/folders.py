@@ -58,6 +58,8 @@ class ObjectStorage(Folder):
             return [path.rpartition("/")[2] for path in self._storage.ls(self._root, detail=False)]
         except FileNotFoundError:
             return []
+        except Exception as error:  # Each kind of storage has errors of its own.
+            raise DatelineError(f"cannot list {self}: {error}") from error
 
     def fetch(self, name: str) -> Path:
         path = self.local / name

@@ -3,10 +3,9 @@
 import mmap
 import os
 import secrets
-import shutil
 import struct
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -23,34 +22,42 @@ _FOOTER = struct.Struct("<QQ")
 def write_run(pieces: Iterable[Run], folder: Path, *, durable: bool = True) -> Run:
     """Write pieces that are in order of row, and map them back. The file's name ends with its checksum."""
     draft = folder / f"{secrets.token_hex(8)}{SUFFIX}"
-    rows, lengths = [EMPTY.rows], [np.diff(EMPTY.starts)]
+    checksum = xxhash.xxh3_64()
     try:
-        with draft.open("wb") as file, tempfile.TemporaryFile(dir=folder) as columns:
-            for piece in pieces:
-                file.write(piece.values.data)
-                columns.write(piece.columns.data)
-                rows.append(piece.rows)
-                lengths.append(np.diff(piece.starts))
-            columns.seek(0)
-            shutil.copyfileobj(columns, file, 2**20)
-            file.write(bytes(-file.tell() % 8))
-            file.writelines(part.data for part in rows)
-            starts = starts_of(np.concatenate(lengths))
-            file.write(starts.data)
-            file.write(_FOOTER.pack(len(starts) - 1, starts[-1]))
+        with draft.open("wb") as file:
+            for block in _blocks(pieces, folder):
+                file.write(block)
+                checksum.update(block)
             file.flush()
             if durable:
                 os.fsync(file.fileno())
-        content = _map(draft)
-        return _as_run(content, draft.rename(draft.with_stem(f"{draft.stem}-{_checksum(content)}")).name)
+        path = draft.rename(draft.with_stem(f"{draft.stem}-{checksum.hexdigest()}"))
     finally:
         draft.unlink(missing_ok=True)
+    return _as_run(_map(path), path.name)
 
 
 def read_run(path: Path) -> Run:
     if path.stat().st_size < _FOOTER.size or not path.stem.endswith(_checksum(content := _map(path))):
         raise FormatError(f"{path.name} does not match its checksum")
     return _as_run(content, path.name)
+
+
+def _blocks(pieces: Iterable[Run], folder: Path) -> Iterator[bytes | memoryview]:
+    rows, lengths = [EMPTY.rows], [np.diff(EMPTY.starts)]
+    with tempfile.TemporaryFile(dir=folder) as columns:
+        for piece in pieces:
+            yield piece.values.data
+            columns.write(piece.columns.data)
+            rows.append(piece.rows)
+            lengths.append(np.diff(piece.starts))
+        columns.write(bytes(-columns.tell() % 8))
+        columns.seek(0)
+        yield from iter(lambda: columns.read(2**20), b"")
+    yield from (part.data for part in rows)
+    starts = starts_of(np.concatenate(lengths))
+    yield starts.data
+    yield _FOOTER.pack(len(starts) - 1, starts[-1])
 
 
 def _map(path: Path) -> mmap.mmap:

@@ -205,5 +205,5 @@ class SnapshotStore:
         present = set(self.folder.names())
         for path in self.folder.local.glob("*"):
             with suppress(FileNotFoundError):
-                if path.name not in present and time.time() - path.stat().st_mtime > _ORPHAN_SECONDS:
+                if path.name not in present and path.is_file() and time.time() - path.stat().st_mtime > _ORPHAN_SECONDS:
                     self.folder.forget(path.name)
