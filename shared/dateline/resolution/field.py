@@ -11,6 +11,7 @@ from dateline.arrays import Array, owners, starts_of
 from dateline.events.tagged import Name, TaggedDocument
 from dateline.gazetteer import Gazetteer
 from dateline.tagging.retrieval import CANDIDATE
+from dateline.text.keys import name_keys
 
 if TYPE_CHECKING:
     from dateline.network import Network
@@ -62,6 +63,11 @@ class Field:
     def ids(self) -> Array:
         """Each candidate's GeoNames id."""
         return np.ascontiguousarray(self.candidates["id"])
+
+    @cached_property
+    def keys(self) -> Array:
+        """The key of each candidate's name."""
+        return np.asarray(name_keys([name.text for name in self.names])[self.name_of])
 
     @cached_property
     def places(self) -> Array:

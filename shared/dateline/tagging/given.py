@@ -61,6 +61,8 @@ def _edition(document: Document) -> str:
 
 
 def sightings(text: str, sentences: list[int], places: list[Identified]) -> list[Sighting]:
+    """The text "Paris, Texas" teaches what "Paris" can mean."""
     return [
-        Sighting(geonames_id, bisect_right(sentences, start), text[start:end]) for start, end, geonames_id in places
+        Sighting(geonames_id, bisect_right(sentences, start), text[start:end].partition(",")[0])
+        for start, end, geonames_id in places
     ]

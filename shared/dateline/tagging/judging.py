@@ -67,6 +67,7 @@ def _form(reading: Reading, spans: Array) -> Features:
         "shape_after": items["shape"][following] * ~ends_text,
         "gap_after": items["gap"][following] | ends_text * PARAGRAPH,
         "position": np.minimum(first - reading.tokens.starts[spans["text"]], 60),
+        "careless": reading.careless[spans["text"]],
         "foreign": reading.foreign[spans["text"]],
     }
     words = {"first": reading.usage.take(first), "last": reading.usage.take(last)}

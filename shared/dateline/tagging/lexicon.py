@@ -11,7 +11,8 @@ SHARE_SCALE = 100
 COUNT_SCALE = 10
 # Counts are COUNT_SCALE * log(1 + n) and shares run to SHARE_SCALE. `small` is the share of uses in lower case, away
 # from the start of a sentence; the shares after it are of the capitalised uses. Words of one `cluster` have like
-# neighbours. An unknown word has zeros throughout.
+# neighbours. An unknown word has zeros throughout. Names of several words have only their counts as
+# links, where being a known person counts as links elsewhere.
 USAGE = np.dtype(
     [
         (name, "u1")

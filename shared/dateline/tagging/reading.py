@@ -22,7 +22,8 @@ _FOREIGN = 0.5
 class Reading(NamedTuple):
     """For each token: whether it `opens` a sentence, its `usage`, its sentence's `casing`, and if it is `namelike`.
 
-    `foreign` is, for each text, about the share of its small words that are not everyday English.
+    `foreign` is, for each text, about the share of its small words that are not everyday English, and `careless`
+    the share of its proper names that lack their capital.
     """
 
     tokens: Tokens
@@ -31,15 +32,17 @@ class Reading(NamedTuple):
     casing: Array
     namelike: Array
     foreign: Array
+    careless: Array
+    lexicon: Lexicon
 
 
 def read(texts: Sequence[str], lexicon: Lexicon) -> Reading:
     tokens = tokenise(texts)
     opens, usage = opens_sentence(tokens), lexicon.look_up(tokens.items["key"])
     casing = _casing(tokens.items, opens, usage)
-    namelike, foreign = _namelike(tokens.items, tokens.starts, usage, casing)
+    namelike, foreign, careless = _namelike(tokens.items, tokens.starts, usage, casing)
     namelike[_road_numbers(tokens, opens, namelike)] = True
-    return Reading(tokens, opens, usage, casing, namelike, foreign)
+    return Reading(tokens, opens, usage, casing, namelike, foreign, careless, lexicon)
 
 
 def _road_numbers(tokens: Tokens, opens: Array, namelike: Array) -> Array:
@@ -50,7 +53,9 @@ def _road_numbers(tokens: Tokens, opens: Array, namelike: Array) -> Array:
     route = word_index("route highway hwy interstate road").positions(keys[before]) >= 0
     street = word_index("street st avenue ave").positions(keys[after]) >= 0
     ordinal = tokens.points[tokens.items["end"][numbers] - 1] > ord("9")
-    return np.asarray(numbers[(route & namelike[before] & ~opens[numbers]) | (street & ordinal & namelike[after] & ~opens[after])])
+    return np.asarray(
+        numbers[(route & namelike[before] & ~opens[numbers]) | (street & ordinal & namelike[after] & ~opens[after])]
+    )
 
 
 @kernel
@@ -82,16 +87,19 @@ def _casing(items: Array, opens: Array, usage: Array) -> Array:
 
 
 @kernel
-def _namelike(items: Array, starts: Array, usage: Array, casing: Array) -> tuple[Array, Array]:
+def _namelike(items: Array, starts: Array, usage: Array, casing: Array) -> tuple[Array, Array, Array]:
     namelike = np.zeros(len(items), np.bool_)
-    foreign = np.zeros(len(starts) - 1, np.float32)
+    foreign, careless = np.zeros(len(starts) - 1, np.float32), np.zeros(len(starts) - 1, np.float32)
     for text in range(len(foreign)):
-        small = strange = 0
+        small = strange = proper = lowered = 0
         for index in range(starts[text], starts[text + 1]):
             if items[index]["shape"] == LOWER or items[index]["shape"] == UNCASED:
                 small += 1
                 strange += usage[index]["count"] < _EVERYDAY_COUNT
-        foreign[text] = strange / (small + 2)
+            if usage[index]["small"] <= _PROPER_WORD // 4 and usage[index]["count"] >= _EVERYDAY_COUNT // 2:
+                proper += items[index]["shape"] >= LOWER
+                lowered += items[index]["shape"] == LOWER
+        foreign[text], careless[text] = strange / (small + 2), lowered / (proper + 1)
         for index in range(starts[text], starts[text + 1]):
             shape, word = items[index]["shape"], usage[index]
             if shape >= INITIAL:
@@ -99,4 +107,4 @@ def _namelike(items: Array, starts: Array, usage: Array, casing: Array) -> tuple
                 namelike[index] = plain or word["small"] < 97 or word["count"] < 2 * _EVERYDAY_COUNT
             elif shape == LOWER and foreign[text] < _FOREIGN:
                 namelike[index] = word["small"] <= _PROPER_WORD and (word["count"] > 0 or casing[index] == NO_CAPITALS)
-    return namelike, foreign
+    return namelike, foreign, careless

@@ -26,7 +26,7 @@ class Role(IntEnum):
 
 ROWS = 2**17
 WIDTH = 32
-FEATURES = 54
+FEATURES = 56
 # The first features name the span's own words. Training hides them at times, so that context is learned too.
 OWN_WORDS = 3
 
@@ -52,7 +52,8 @@ def hashed_features(reading: Reading, spans: Array) -> Array:
     tokens = reading.tokens
     return _hashed(
         *(spans, tokens.points, tokens.items, tokens.starts),
-        *(reading.opens, reading.usage, reading.casing, reading.foreign, FOLDED),
+        *(reading.opens, reading.usage, reading.casing, reading.foreign, reading.careless),
+        *(reading.lexicon.look_up(spans["key"]), FOLDED),
     )
 
 
@@ -81,6 +82,8 @@ def _hashed(
     usage: Array,
     casing: Array,
     foreign: Array,
+    careless: Array,
+    names: Array,
     folded: Array,
 ) -> Array:
     hashed = np.empty((len(spans), FEATURES), np.uint32)
@@ -121,8 +124,11 @@ def _hashed(
         values[15] = mix(words[0, 0] >> np.uint64(1), words[1, 0])
         values[16] = shapes[0, 0] * 128 + shapes[1, 0]
         values[17] = items[first + 1]["key"] if length > 1 else np.uint64(0)
+        values[18] = (np.int64(careless[text] * 6) * 16 + items[first]["shape"]) * 4 + case
+        whole = names[index]
+        values[19] = ((whole["linked_to_place"] // 14 * 32 + whole["linked_elsewhere"] // 14) * 2 + 1) * (length > 0)
         for side in range(2):
-            slot, own = 18 + 18 * side, usage[last if side else first]
+            slot, own = 20 + 18 * side, usage[last if side else first]
             values[slot], values[slot + 1], values[slot + 2] = words[side, 0], words[side, 1], words[side, 2]
             values[slot + 3] = mix(words[side, 0] >> np.uint64(1), words[side, 1])
             values[slot + 4] = (shapes[side, 0] * 128 + shapes[side, 1]) * 4 + case

@@ -1,6 +1,5 @@
 """Finds where sentences start."""
 
-
 import numpy as np
 
 from dateline.arrays import Array, kernel

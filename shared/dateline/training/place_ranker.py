@@ -16,7 +16,18 @@ from dateline.training.boosting import grow, logistic_loss, seedling, stacked
 from dateline.trees import Trees
 
 _BETTER_WHEN_HIGHER = (
-    *("population", "names", "prior", "believed", "support", "publisher_country", "qualifier_holds", "holds_qualified"),
+    *(
+        "population",
+        "names",
+        "linked",
+        "prior",
+        "believed",
+        "support",
+        "publisher_country",
+        "near_publisher",
+        "qualifier_holds",
+        "holds_qualified",
+    ),
     *("same_country", "same_state", "within_25_km", "within_80_km", "within_250_km", "state_named", "country_named"),
 )
 _NOT_LINEAR = ("type", "kind", "alternation", "belief", "prior", "believed", "letters", "company", "mentions")

@@ -9,6 +9,7 @@ from dateline.gazetteer import Gazetteer
 from dateline.gazetteer.layout import PlaceType
 from dateline.training.marked_text import MarkedText
 
+_FAMOUS = 400
 _AGENCIES = ("", "", " (AP)", " (Reuters)", " (AFP)")
 _DASHES = (" — ", " - ", " -- ", " – ", ": ")
 
@@ -18,6 +19,7 @@ class Renamer:
         places = gazetteer.places
         english = np.isin(places["country"], [gazetteer.country_row(code) for code in ("US", "GB", "CA", "AU")])
         self._towns = np.flatnonzero((places["type"] == PlaceType.CITY) & english).tolist()
+        self._famous = np.argsort(places["names"], kind="stable")[-_FAMOUS:].tolist()
         self._gazetteer, self._chance = gazetteer, chance
         self._states = [form for state in us.STATES for form in (state.ap_abbr, state.ap_abbr, state.abbr, state.name)]
 
@@ -27,18 +29,20 @@ class Renamer:
             name = sentence.text[start:end]
             if label == "GPE" and chance.random() < 0.5 and not sentence.text.endswith("the ", 0, start):
                 after_town = any(mark[1:] == (start - 2, "GPE") for mark in sentence.marks)
-                sentence = _replaced(sentence, start, end, chance.choice(self._states) if after_town else self._town())
-            elif label == "PERSON" and chance.random() < 0.3 and " " not in (town := self._town()):
-                sentence = _replaced(sentence, start, end, name[: name.rfind(" ") + 1] + town)
+                sentence = _replaced(sentence, start, end, chance.choice(self._states) if after_town else self.town())
+            elif label == "PERSON" and chance.random() < 0.4 and " " not in (town := self.town(chance.random() < 0.3)):
+                words = name.split(" ")
+                words[chance.choice((0, -1))] = town
+                sentence = _replaced(sentence, start, end, " ".join(words))
         return self._with_dateline(sentence) if chance.random() < 0.06 else sentence
 
-    def _town(self) -> str:
-        return self._gazetteer.name(self._chance.choice(self._towns))
+    def town(self, famous: bool = False) -> str:
+        return self._gazetteer.name(self._chance.choice(self._famous if famous else self._towns))
 
     def _with_dateline(self, sentence: MarkedText) -> MarkedText:
         chance = self._chance
         text = chance.choice(("", "Council delays vote. ", "Two hurt in crash\n\n"))
-        marks = [(len(text), len(text := text + self._town().upper()), "GPE")]
+        marks = [(len(text), len(text := text + self.town().upper()), "GPE")]
         if chance.random() < 0.5:
             marks.append((len(text) + 2, len(text := f"{text}, {chance.choice(self._states)}"), "GPE"))
         text += chance.choice(_AGENCIES) + chance.choice(_DASHES)

@@ -18,6 +18,7 @@ from dateline.text.sentences import opens_sentence
 from dateline.text.tokens import INITIAL, LOWER, UPPER, token_keys, tokenise
 
 _LEAST_USES = 2
+_LEAST_LINKS = 3
 _LEAST_USES_TO_CLUSTER = 6
 _CONTEXT_WORDS = 1500
 _DIMENSIONS = 64
@@ -30,7 +31,11 @@ def count_usage(documents: Sequence[Document], people: Sequence[str], gazetteer:
     names = [name.split() for name in people if " " in name]
     given, surnames = name_keys([words[0] for words in names]), name_keys([words[-1] for words in names])
     vocabulary, uses = np.unique(keys, return_counts=True)
-    index = KeyIndex.of(np.unique(np.concatenate([vocabulary[uses >= _LEAST_USES], given, surnames])))
+    to_places, elsewhere = _link_texts(documents, gazetteer)
+    elsewhere = np.concatenate([elsewhere, name_keys(people).repeat(_LEAST_LINKS)])
+    linked, links = np.unique(np.concatenate([to_places, elsewhere]), return_counts=True)
+    kept = [vocabulary[uses >= _LEAST_USES], linked[links >= _LEAST_LINKS], given, surnames]
+    index = KeyIndex.of(np.unique(np.concatenate(kept)))
     words = index.positions(keys)
 
     def tally(positions: Array) -> Array:
@@ -52,7 +57,6 @@ def count_usage(documents: Sequence[Document], people: Sequence[str], gazetteer:
         "before_capital": before_capital,
     }.items():
         usage[name] = SHARE_SCALE * tally(words[capital & holds]) / (capitals + 1)
-    to_places, elsewhere = _link_texts(documents, gazetteer)
     for name, positions in {
         "count": words,
         "linked_to_place": index.positions(to_places),

@@ -7,6 +7,7 @@ import numpy as np
 from dateline.arrays import Array, kernel
 from dateline.gazetteer.layout import NameKind, PlaceType
 from dateline.geometry import EARTH_RADIUS_KM, unit_vectors
+from dateline.network.contributions import ranges
 from dateline.resolution.field import Field
 from dateline.resolution.learned.company import QUALIFIED, QUALIFIER, Company
 from dateline.tagging.alternations import Alternation
@@ -17,6 +18,7 @@ SITE = np.dtype(
     [*((axis, "f4") for axis in "xyz"), *((level, "i4") for level in ("row", "country", "admin1", "admin2", "type"))]
 )
 SHORTLIST = 10
+_HOME_KM = 150
 _UNKNOWN_PLACE = 5.0  # the prior of a village
 
 
@@ -61,6 +63,22 @@ def near_one_another(sites: Array, others: Array, km: float) -> Array:
     """In one state, or that close. A country's centre is near nothing."""
     close = (km_between(sites, others) < km) & (np.minimum(sites["type"], others["type"]) > PlaceType.COUNTRY)
     return np.asarray(close | ((sites["admin1"] == others["admin1"]) & (sites["admin1"] >= 0)))
+
+
+def nearness(
+    field: Field, sites: Array, candidates: Array, starts: Array, rows: Array, weights: Array, doubt: float
+) -> Array:
+    """From 0 to about 3: how much of its document's weighted places lies around each candidate."""
+    if not len(rows):
+        return np.zeros(len(field.rows))
+    documents = field.document_of[field.name_of[candidates]]
+    counts = starts[documents + 1] - starts[documents]
+    owner, item = candidates.repeat(counts), ranges(starts[documents], counts)
+    homes = sites_at(field.gazetteer.places.take(rows), rows)
+    weights = weights * ((rows >= 0) & (homes["type"] > PlaceType.COUNTRY))
+    near = near_one_another(sites.take(owner), homes.take(item), _HOME_KM)
+    around, total = (np.bincount(owner, values, len(field.rows)) for values in (weights[item] * near, weights[item]))
+    return np.asarray(np.log1p(20 * around / (total + doubt)))
 
 
 def priors_of(field: Field) -> Array:

@@ -6,9 +6,11 @@ import numpy as np
 
 from dateline.arrays import Array, kernel
 from dateline.gazetteer.layout import NameKind, PlaceType, Seat
+from dateline.network import Network
 from dateline.resolution.field import Field
 from dateline.resolution.learned.beliefs import english_speaking, holds, is_stretch, shares, squared_km
 from dateline.resolution.learned.company import LISTED, QUALIFIED, QUALIFIER, SAME_EVENT, SAME_SENTENCE, Company
+from dateline.resolution.learned.publishers import publisher_features
 from dateline.tagging.alternations import Alternation
 from dateline.tagging.cues import cue_features
 from dateline.tagging.retrieval import ALIKE, SPELLED
@@ -23,22 +25,25 @@ COHERENCE = (
     *("km_to_believed", "km_to_any"),
 )
 _RELATIVE = (
-    *("population", "names", "prior", "belief", "support"),
+    *("population", "names", "linked", "prior", "belief", "support"),
     *("same_country", "same_state", "within_80_km", "within_250_km", "country_named", "state_named", "qualifier_holds"),
 )
 _FAR_KM = 13000.0
+# The ranker also learns from the links that the starter network counts, so a few prove nothing.
+_CHANCE_LINKS = 3
 _PAIRED = (
     *(("cue_town", "is_town"), ("cue_county", "is_county"), ("cue_state", "is_state"), ("cue_nature", "is_feature")),
     *(("cue_dateline", "is_town"), ("cue_qualifies", "is_town"), ("cue_after_direction", "is_town")),
     *(("cue_acts", "is_capital"), ("company_countries", "is_capital"), ("company_countries", "population")),
+    *(("alone", "division_named_as_capital"), ("alone", "is_state"), ("cue_after_locative", "is_town")),
     *(("company_capitals", "is_capital"), ("company_capitals", "population")),
     *(("company_small", "population"), ("in_publisher", "population"), ("in_publisher", "is_town")),
 )
-# Sold to anyone, so they say nothing about the publisher.
-_VANITY_DOMAINS = frozenset(("ai", "cc", "co", "fm", "io", "ly", "me", "tv", "ws"))
 
 
-def candidate_features(field: Field, sites: Array, company: Company, priors: Array, beliefs: Array) -> Features:
+def candidate_features(
+    field: Field, sites: Array, company: Company, priors: Array, beliefs: Array, starter: Network
+) -> Features:
     places, name = field.places, field.name_of
     believed = shares(field, beliefs)
     weights = believed * company.likelihood[name]
@@ -49,14 +54,15 @@ def candidate_features(field: Field, sites: Array, company: Company, priors: Arr
         "seat": places["seat"],
         "kind": field.candidates["kind"],
         "alternation": field.candidates["alternation"],
+        "linked": np.log1p(np.maximum(starter.link_counts(field.keys, field.ids, capped=False) - _CHANCE_LINKS, 0)),
         "prior": priors,
         "belief": beliefs,
         "support": beliefs - priors,
         "believed": believed,
-        "publisher_country": _publisher_country(field),
         "english_speaking": english_speaking(field),
         "in_united_states": places["country"] == field.gazetteer.country_row("US"),
         "constant": np.ones(len(name)),
+        **publisher_features(field, sites),
         **_kind_of_place_and_match(field),
     }
     coherence = _coherence(sites, field.candidate_starts, weights, company.others, company.bonds)
@@ -69,6 +75,8 @@ def candidate_features(field: Field, sites: Array, company: Company, priors: Arr
     features |= zip(of_names, np.array(list(of_names.values()), np.float32)[:, name], strict=True)
     for key in ("same_country", "same_state", "within_250_km"):
         features[f"{key}_share"] = np.expm1(features[key]) / np.maximum(features["company"], 1)
+    features["alone"] = features["same_state"] + features["listed_with_like"] + features["cue_state"] < 0.2
+    features["contradicts_qualifier"] = features["qualifier_holds_behind"] * (places["type"] > PlaceType.STATE)
     # What holds for a whole name can tell its candidates apart only together with something of theirs.
     for of_name, of_place in _PAIRED:
         features[f"{of_name}_and_{of_place}"] = features[of_name] * features[of_place]
@@ -78,6 +86,7 @@ def candidate_features(field: Field, sites: Array, company: Company, priors: Arr
 def _kind_of_place_and_match(field: Field) -> Features:
     types, kinds, alternations = field.places["type"], field.candidates["kind"], field.candidates["alternation"]
     likeness = field.candidates["likeness"]
+    spelled = likeness & SPELLED > 0
     capital = field.places["seat"] == Seat.COUNTRY
     beside_capital = (field.totals(capital & (kinds == NameKind.PRIMARY)) > 0)[field.name_of]
     return {
@@ -98,7 +107,8 @@ def _kind_of_place_and_match(field: Field) -> Features:
         "by_demonym": alternations == Alternation.DEMONYM,
         "by_part": (alternations == Alternation.PART) | (alternations == Alternation.DIRECTION),
         "by_stretch": is_stretch(field),
-        "spelled": likeness & SPELLED > 0,
+        "spelled": spelled,
+        "spelled_otherwise": ~spelled & (field.totals(spelled & (kinds <= NameKind.ABBREVIATION)) > 0)[field.name_of],
     }
 
 
@@ -110,8 +120,6 @@ def name_features(field: Field, company: Company, weights: Array) -> Features:
         return np.asarray(np.append(field.totals(weights * values), 0)[company.others].sum(axis=1))
 
     size = around(np.ones(len(weights)))
-    sources = [(document.source or "").rpartition(".")[0].lower() for document in field.documents]
-    owned = zip(field.names, field.document_of.tolist(), strict=True)
     cues = np.array([name.cues for name in field.names], np.int64)
     return {
         "company": size,
@@ -119,23 +127,11 @@ def name_features(field: Field, company: Company, weights: Array) -> Features:
         "company_capitals": around(places["seat"] == Seat.COUNTRY) / (size + 0.01),
         "company_small": around(places["population"] < 100_000) / (size + 0.01),
         "namesakes": np.log1p([len(name.candidates) for name in field.names]),
-        "in_publisher": np.array([name.text.replace(" ", "").lower() in sources[at] for name, at in owned]),
         "mentions": company.mentions,
         "letters": np.array([len(name.text) for name in field.names]),
         "words": np.array([name.text.count(" ") for name in field.names]),
         **cue_features(cues),
     }
-
-
-def _publisher_country(field: Field) -> Array:
-    """1 where the publisher's domain is that of the candidate's country, -1 where it is another's, else 0."""
-    domains = [(document.source or "").rpartition(".")[2].lower() for document in field.documents]
-    rows = {
-        domain: -1 if domain in _VANITY_DOMAINS else field.gazetteer.country_row("gb" if domain == "uk" else domain)
-        for domain in set(domains)
-    }
-    home = np.array([rows[domain] for domain in domains])[field.document_of[field.name_of]]
-    return np.asarray(np.where(home == field.places["country"], 1, -1) * (home >= 0))
 
 
 @kernel

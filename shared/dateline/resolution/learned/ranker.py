@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dateline.arrays import Array
+from dateline.gazetteer.layout import PlaceType
 from dateline.geometry import NEAR_KM
 from dateline.logistic import sigmoid
 from dateline.model_files import SHIPPED, load_model
@@ -14,6 +15,7 @@ from dateline.network import Network
 from dateline.resolution.field import Field, Ranking
 from dateline.resolution.learned.beliefs import (
     believe,
+    is_stretch,
     km_between,
     near_one_another,
     priors_of,
@@ -31,7 +33,7 @@ from dateline.trees import Features, Trees
 
 # Below this chance of being right, no answer is better than a guess.
 LEAST_CONFIDENCE = 0.15
-_LEAST_HOLDER_CHANCE = 0.35
+_LEAST_HOLDER_CHANCE = 0.4
 _POSSIBLE = 0.02
 
 _EXPLAINED = {
@@ -96,7 +98,8 @@ class LearnedRanker(NamedTuple):
             chance = sigmoid(self.holders.score(holders.features))
             order = np.lexsort((-chance, holders.names))
             pairs = order[np.diff(holders.names[order], prepend=-1) > 0]
-            pairs = pairs[chance[pairs] > np.maximum(confidence[holders.names[pairs]], _LEAST_HOLDER_CHANCE)]
+            least = _LEAST_HOLDER_CHANCE / shortlist.company.likelihood
+            pairs = pairs[chance[pairs] > np.maximum(confidence, least)[holders.names[pairs]]]
             names, holder = holders.names[pairs], np.full(len(chosen), -1)
             holder[names] = holders.candidates[pairs]
             # A namesake in or beside the holder is the place itself.
@@ -120,12 +123,18 @@ def starter_network(models: Path | None) -> Network:
 
 
 def shortlist_of(field: Field, stream_weights: Array, starter: Network, live: Network, ties: Ties) -> Shortlist:
+    # "Kansas City" is never Kansas.
+    field = field.only(
+        ~is_stretch(field)
+        | (field.places["type"] > PlaceType.STATE)
+        | (field.candidates["alternation"] == Alternation.DIRECTION)
+    )
     sites, company, priors = sites_at(field.places, field.rows), company_of(field), priors_of(field)
     beliefs = believe(field, sites, company, priors, believe(field, sites, company, priors, priors))
     stream = stream_evidence(field, sites, company, shares(field, beliefs), starter, live, ties)
     keep = shortlisted(field, beliefs + stream_weights @ stream)
     field, sites = field.only(keep), sites.compress(keep)
-    features = candidate_features(field, sites, company, priors[keep], beliefs[keep])
+    features = candidate_features(field, sites, company, priors[keep], beliefs[keep], starter)
     return Shortlist(field, sites, company, features, stream[:, keep])
 
 

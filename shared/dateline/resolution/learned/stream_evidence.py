@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from dateline.arrays import Array, starts_of
+from dateline.arrays import Array, owners, starts_of
 from dateline.gazetteer.layout import PlaceType, Seat
 from dateline.network import Network
-from dateline.network.contributions import ranges
 from dateline.resolution.field import Field
-from dateline.resolution.learned.beliefs import near_one_another, sites_at
+from dateline.resolution.learned.beliefs import near_one_another, nearness
 from dateline.resolution.learned.company import Company
 from dateline.resolution.ties import Ties
-from dateline.text.keys import name_keys
 
 KINDS = ("network", "network_ties", "link_texts", "publisher_home", "participants")
 
@@ -19,7 +17,6 @@ _WEAK_DICOS = 0.007  # the threshold of Figure 1 in Spitz et al.
 _MOST_TIES = 3
 _FAMOUS_POPULATION = 1_000_000
 _NEIGHBOURLY_KM = 500
-_HOME_KM = 150
 _FEW_SIGHTINGS = 2
 
 
@@ -31,7 +28,6 @@ def stream_evidence(
     open_to_doubt = np.flatnonzero(np.diff(field.candidate_starts)[field.name_of] > 1)
     if not len(open_to_doubt):
         return evidence
-    keys = name_keys([name.text for name in field.names])[field.name_of]
     best = field.best(believed)
     for network in (starter, live):
         if network.is_empty:
@@ -40,28 +36,30 @@ def stream_evidence(
         candidates, seeds = _pairs(field, company, best, known)
         weights = believed[seeds] * company.likelihood[field.name_of[seeds]]
         if network is starter:
-            score = np.bincount(candidates, weights * network.dicos(field.ids[candidates], field.ids[seeds]), len(keys))
+            score = np.bincount(
+                candidates, weights * network.dicos(field.ids[candidates], field.ids[seeds]), len(field.rows)
+            )
             evidence[0] = np.log1p(score / _WEAK_DICOS)
         else:
             strengths = network.ties(field.ids[candidates], field.ids[seeds])
             tied = np.flatnonzero(strengths)
-            strengths = (weights * strengths)[tied] * _telling(field, sites, candidates[tied], seeds[tied])
-            evidence[1] = np.minimum(np.bincount(candidates[tied], strengths, len(keys)), _MOST_TIES)
-        counts = network.link_counts(keys[open_to_doubt], field.ids[open_to_doubt], capped=network is live)
-        evidence[2, open_to_doubt] += counts
-    evidence[2] = np.log1p(evidence[2])
+            strengths = (weights * strengths**2)[tied] * _telling(field, sites, candidates[tied], seeds[tied])
+            evidence[1] = np.minimum(np.bincount(candidates[tied], strengths, len(field.rows)), _MOST_TIES)
     if not live.is_empty:
+        evidence[2, open_to_doubt] = np.log1p(live.link_counts(field.keys[open_to_doubt], field.ids[open_to_doubt]))
         starts, ids, sightings = live.publisher_places([document.source for document in field.documents])
-        evidence[3] = _nearness(
-            field, sites, open_to_doubt, starts, field.gazetteer.rows(ids), sightings, _FEW_SIGHTINGS
-        )
+        home = nearness(field, sites, open_to_doubt, starts, field.gazetteer.rows(ids), sightings, _FEW_SIGHTINGS)
+        # The network may already hold this very document, which is no news.
+        seen = np.bincount(owners(starts), sightings, len(field.documents))
+        news = np.maximum(1 - np.array([len(document.sightings) for document in field.documents]) / (seen + 1e-9), 0)
+        evidence[3] = home * np.sqrt(news)[field.document_of[field.name_of]]
     participants = [
         {document.entities[entity].text for event in document.events for entity in event.entities}
         for document in field.documents
     ]
     starts, rows, tied_shares = ties.places([text for texts in participants for text in sorted(texts)], starter + live)
     starts = starts[starts_of([len(texts) for texts in participants])]
-    evidence[4] = _nearness(field, sites, open_to_doubt, starts, rows, tied_shares, 0.5)
+    evidence[4] = nearness(field, sites, open_to_doubt, starts, rows, tied_shares, 0.5)
     return evidence
 
 
@@ -80,19 +78,3 @@ def _telling(field: Field, sites: Array, candidates: Array, seeds: Array) -> Arr
     has_famous = field.totals(famous) > 0
     near = near_one_another(sites.take(candidates), sites.take(seeds), _NEIGHBOURLY_KM)
     return np.asarray(famous[candidates] | ~has_famous[field.name_of[candidates]] | ~famous[seeds] | near)
-
-
-def _nearness(
-    field: Field, sites: Array, candidates: Array, starts: Array, rows: Array, weights: Array, doubt: float
-) -> Array:
-    """From 0 to about 3: how much of its document's weighted places lies around each candidate."""
-    if not len(rows):
-        return np.zeros(len(field.rows))
-    documents = field.document_of[field.name_of[candidates]]
-    counts = starts[documents + 1] - starts[documents]
-    owner, item = candidates.repeat(counts), ranges(starts[documents], counts)
-    homes = sites_at(field.gazetteer.places.take(rows), rows)
-    weights = weights * ((rows >= 0) & (homes["type"] > PlaceType.COUNTRY))
-    near = near_one_another(sites.take(owner), homes.take(item), _HOME_KM)
-    around, total = (np.bincount(owner, values, len(field.rows)) for values in (weights[item] * near, weights[item]))
-    return np.asarray(np.log1p(20 * around / (total + doubt)))
