@@ -45,7 +45,9 @@ def restyled(marked: MarkedText, share: float, chance: random.Random) -> Iterato
             sentence = _fragment(sentence, chance)
         elif chance.random() < 0.15 and (words := [word.start() for word in _LONG_WORD_START.finditer(sentence.text)]):
             # Any word may open a sentence.
-            yield sentence.cut(chance.choice(words), len(sentence.text)).recased(lambda text: text[0].upper() + text[1:])
+            yield sentence.cut(chance.choice(words), len(sentence.text)).recased(
+                lambda text: text[0].upper() + text[1:]
+            )
             continue
         styles: list[Callable[[str], str]] = [str.lower, _sentence_case, str.upper, _every_word, _long_words, str]
         yield sentence.recased(chance.choices(styles, (4, 1, 2, 1, 1, 3))[0])

@@ -75,6 +75,8 @@ def _telling(field: Field, sites: Array, candidates: Array, seeds: Array) -> Arr
     places = field.places
     famous = (places["population"] >= _FAMOUS_POPULATION) | (places["seat"] == Seat.COUNTRY)
     famous |= places["type"] <= PlaceType.STATE
-    has_famous = field.totals(famous) > 0
+    rival = field.best(np.where(famous, places["population"], -1))[field.name_of[candidates]]
+    # Nor may a tie to a town in the famous namesake's own country, such as Cannes.
+    misleading = famous[rival] & (famous[seeds] | (places["country"][seeds] == places["country"][rival]))
     near = near_one_another(sites.take(candidates), sites.take(seeds), _NEIGHBOURLY_KM)
-    return np.asarray(famous[candidates] | ~has_famous[field.name_of[candidates]] | ~famous[seeds] | near)
+    return np.asarray(famous[candidates] | ~misleading | near)

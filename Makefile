@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The public corpora, dumps and reference gazetteer that training and the benchmarks read.
+DATA := ../shared/data
+
+.PHONY: install demo test lint bench models lock
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt $(wildcard schemas/*.avsc)
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dateline needs Python 3.11 or later: set PYTHON")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	@echo "Compiling the gazetteer and the kernels, once."
+	@echo "Dateline is ready in Paris, Texas, said the BBC. Springfield and Dallas agreed." | $(BIN)/dateline resolve >/dev/null
+	@touch $@
+
+.venv/developing: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@
+
+demo: install
+	@$(BIN)/dateline resolve --format text examples/articles.jsonl
+
+test: .venv/developing
+	$(BIN)/pytest
+
+lint: .venv/developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/developing
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[spacy]'
+	$(BIN)/python -m benchmarks.speed
+
+models: install
+	$(BIN)/dateline gazetteer build $(DATA)/geonames --out .venv/reference
+	$(BIN)/dateline train $(wildcard $(foreach corpus,lgl geowebnews trnews,$(DATA)/corpora/$(corpus).*.jsonl)) \
+		--partial $(DATA)/corpora/aida.dev.jsonl --partial $(DATA)/corpora/wiktor.train.jsonl.xz \
+		--teacher $(DATA)/news/teacher-labels.jsonl.xz --translations $(DATA)/news/ntrex-7-languages.jsonl.xz \
+		--text $(DATA)/wiki/linked --text $(DATA)/news/wikinews-en.jsonl.xz --text $(DATA)/corpora/wiktor.train.jsonl.xz \
+		--entities $(DATA)/knowledge/entities.tsv.gz --gazetteer .venv/reference --out shared/dateline/models
+
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate --quiet -o constraints.txt

@@ -1,0 +1,121 @@
+"""Trains the models that learn from labelled corpora: the toponym trees, the default ranker and Roberts' weights."""
+
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from dateline.arrays import Array
+from dateline.errors import DatelineError
+from dateline.evaluation.corpus import LabelledDocument
+from dateline.gazetteer import Gazetteer
+from dateline.model_files import load_model, save_model
+from dateline.network import Network
+from dateline.resolution.field import Field
+from dateline.resolution.learned.ranker import LearnedRanker, shortlist_of, starter_network
+from dateline.resolution.learned.stream_evidence import KINDS
+from dateline.resolution.papers.training import train_papers
+from dateline.resolution.ties import Ties
+from dateline.tagging import Tagger
+from dateline.tagging.alternations import Alternation
+from dateline.tagging.lexicon import Lexicon
+from dateline.tagging.roles import RoleModel
+from dateline.training.foundation import Background
+from dateline.training.marked_text import restyled
+from dateline.training.material import fold_of
+from dateline.training.place_ranker import Lesson, fit_stream_weights, lesson_of, train_holders, train_trees
+from dateline.training.toponym_judge import marked_toponyms, span_examples, train_judge
+from dateline.trees import Trees
+
+_FOLDS = 3
+_LEAST_TOPONYMS = 50
+# No corpus has a dense network to learn this from. By design, two or three established ties outweigh any prior.
+_TIE_WEIGHT = 4.0
+
+
+def fit(
+    corpus: Sequence[LabelledDocument],
+    background: Background | None,
+    gazetteers: Sequence[Gazetteer],
+    out: Path,
+    step: Callable[[str], object],
+) -> None:
+    """With a background, from nothing; without, as corrections to the shipped trees."""
+    located = sum(toponym.lat is not None for labelled in corpus for toponym in labelled.toponyms)
+    if located < _LEAST_TOPONYMS:
+        raise DatelineError(f"the corpora have {located} toponyms with coordinates; training needs {_LEAST_TOPONYMS}")
+    step("toponyms")
+    save_model(out, "toponyms", _judge(corpus, background, gazetteers, out if background else None)._asdict())
+    step("ranker")
+    school = _School(gazetteers, out, background.entities if background else None)
+    if background is None:
+        lessons = [school.lesson(corpus, 0, 1.0)]
+        save_model(out, "ranker", train_trees(lessons, LearnedRanker.load(None, school.ties[0]).trees)._asdict())
+        return
+    _fit_ranker(school, corpus, background, out)
+    step("papers")
+    tagged = school.taggers[0].tag([labelled.with_spans() for labelled in corpus])
+    train_papers(gazetteers[0], corpus, tagged, school.starter, out)
+
+
+def _judge(
+    corpus: Sequence[LabelledDocument],
+    background: Background | None,
+    gazetteers: Sequence[Gazetteer],
+    models: Path | None,
+) -> Trees:
+    chance = random.Random(1)
+    lexicon, roles = Lexicon.of(**load_model(models, "lexicon")), RoleModel(**load_model(models, "roles"))
+    parts = []
+    for texts, weight in [
+        ([marked_toponyms(labelled) for labelled in corpus], 1.0),
+        *(background.texts if background else ()),
+    ]:
+        others = [sentence for text in texts for sentence in restyled(text, 0.5, chance)]
+        parts.append(span_examples(texts, lexicon, roles, gazetteers[0], weight))
+        parts.append(span_examples(others, lexicon, roles, gazetteers[-1], weight / 2))
+    return train_judge(parts, None if background else Trees(**load_model(None, "toponyms")))
+
+
+class _School:
+    """Turns labelled documents into lessons, with each of the gazetteers."""
+
+    def __init__(self, gazetteers: Sequence[Gazetteer], models: Path, entities: Path | None) -> None:
+        self.taggers = [Tagger(gazetteer, models=models) for gazetteer in gazetteers]
+        self.ties = [Ties(gazetteer, None if index else entities) for index, gazetteer in enumerate(gazetteers)]
+        self.starter = starter_network(models)
+
+    def lesson(
+        self, corpus: Sequence[LabelledDocument], which: int, weight: float, live: Network | None = None
+    ) -> Lesson:
+        tagger = self.taggers[which]
+        field = Field.of(tagger.gazetteer, tagger.tag([labelled.with_spans() for labelled in corpus]), Alternation.PART)
+        shortlist = shortlist_of(field, np.zeros(len(KINDS)), self.starter, live or Network.empty(), self.ties[which])
+        return lesson_of(shortlist, corpus, weight)
+
+
+def _fit_ranker(school: _School, corpus: Sequence[LabelledDocument], background: Background, out: Path) -> None:
+    own = [school.lesson(corpus, 0, 1.0), school.lesson(corpus, -1, 0.5)]
+    others = [school.lesson(part[half::2], -half, weight) for part, weight in background.places for half in (0, 1)]
+    save_model(out, "ranker", train_trees(own + others)._asdict())
+
+    # What builds on the trees must see them err, so it learns from documents that they were not trained on.
+    folds = np.array([fold_of(labelled, _FOLDS) for labelled in corpus])
+    trees = [train_trees([lesson.of_documents(folds != fold) for lesson in own] + others) for fold in range(_FOLDS)]
+
+    def unseen(lesson: Lesson, of_documents: Array) -> Array:
+        field, features = lesson.shortlist.field, lesson.shortlist.features
+        return np.choose(of_documents[field.document_of[field.name_of]], [grown.score(features) for grown in trees])
+
+    save_model(out, "holders", train_holders(own, [unseen(lesson, folds) for lesson in own])._asdict())
+
+    # Each fifth of the documents meets the network that the others would have built as a stream.
+    sighted = school.taggers[0].sight([labelled.document for labelled in corpus])
+    streamed = [
+        school.lesson(corpus[part::5], 0, 1.0, Network.of(t for index, t in enumerate(sighted) if index % 5 != part))
+        for part in range(5)
+    ]
+    weights = fit_stream_weights(streamed, [unseen(lesson, folds[part::5]) for part, lesson in enumerate(streamed)])
+    weights[KINDS.index("network_ties")] = _TIE_WEIGHT
+    save_model(out, "stream", {"weights": weights})
