@@ -36,8 +36,7 @@ class Traffic:
         self._codec = Codec(cluster.settings)
         self._random = random.Random(seed)
         self._revisions = []
-        self._sender = Sender(cluster, {"message.timeout.ms": 0})
-        self._sender.prepare(self._topic)
+        self._sender = Sender(cluster, {"message.timeout.ms": 0}, [self._topic])
         self._aborter = Producer(cluster.settings.producer_config() | {"transactional.id": "aborter"})
         self._aborter.init_transactions(60)
 

@@ -24,7 +24,7 @@ def dateline(kafka, *arguments, **options):
 
 def send(kafka, documents, topic=None, **config):
     """Each is a dictionary, keyed by its id, or a pair of key and value."""
-    producer = Producer(kafka.producer_config() | config)
+    producer = Producer(kafka.producer_config() | {"queue.buffering.max.kbytes": 2**20} | config)
     for document in documents:
         key, value = (document["id"], json.dumps(document)) if isinstance(document, dict) else document
         producer.produce(topic or kafka.documents, value, key)

@@ -1,10 +1,12 @@
 """The tagger and resolver services together, on a real broker."""
 
 import asyncio
+import dataclasses
 import json
 import time
 from datetime import UTC, datetime
 
+import psutil
 import pytest
 from aiokafka import AIOKafkaConsumer
 from aiokafka import TopicPartition as AioTopicPartition
@@ -71,6 +73,38 @@ def test_bad_messages_become_dead_letters_and_stay_out_of_logs_and_metrics(kafka
         assert "CONFIDENTIAL" not in worker.log.read_text() + http_get(worker.port, "/metrics")
 
 
+def test_topics_with_a_low_limit_cost_only_the_documents_over_it(kafka, start):
+    kafka = dataclasses.replace(kafka, topic_prefix=f"{kafka.topic_prefix}-low")
+    limits = {kafka.tagged: 50_000, kafka.resolutions: 20_000, kafka.dead_letters: 40_000}
+    cluster = Cluster(kafka)
+    topics = [NewTopic(name, 1, 1, config={"max.message.bytes": str(limit)}) for name, limit in limits.items()]
+    for created in cluster.admin.create_topics(topics).values():
+        created.result()
+    cluster.create_topics()
+    good = numbered("small", 200, metadata={"padding": "x" * 1000})
+    large = [{"id": str(size), "text": "", "metadata": {"padding": "x" * size}} for size in (30_000, 60_000)]
+    send(kafka, large + good)
+    start(kafka, "tagger", "resolver")
+    resolutions, letters = outcome(kafka)
+    assert ids(resolutions) == ids(good)
+    assert {(each.key, each.stage, each.reason, each.truncated) for each in letters} == {
+        (b"30000", "resolver", "too_large", False),
+        (b"60000", "tagger", "too_large", True),
+    }
+
+
+@pytest.mark.parametrize("slow", ["tagger", "resolver"])
+def test_a_slow_stage_leaves_its_input_in_kafka(kafka, start, slow):
+    workers = dict(zip(["tagger", "resolver"], start(kafka, "tagger", "resolver"), strict=True))
+    process = psutil.Process(workers[slow].process.pid)
+    before = process.memory_info().rss
+    send(kafka, numbered("bulky", 600, metadata={"dawdle": slow, "seconds": 1, "padding": "x" * 250_000}))
+    if slow == "resolver":
+        wait_until(lambda: metric(workers["tagger"].port, "dateline_documents_total") == 600)
+    time.sleep(2)
+    assert process.memory_info().rss - before < 75_000_000  # Half of what is waiting.
+
+
 def test_repeats_are_dropped_even_by_a_later_resolver(kafka, start):
     _, resolver = start(kafka, "tagger", "resolver")
     send(kafka, numbered("a", 30))
@@ -87,7 +121,7 @@ def test_repeats_are_dropped_even_by_a_later_resolver(kafka, start):
 
 def test_sigterm_finishes_the_batch_in_hand_and_commits_it(kafka, start, read_topic):
     [tagger] = start(kafka, "tagger")
-    send(kafka, numbered("slow", 1, metadata={"dawdle": "tagger", "seconds": 3}))
+    send(kafka, numbered("slow", 1, metadata={"dawdle": "tagger", "seconds": 5}))
     wait_until(lambda: metric(tagger.port, "dateline_consumer_lag") == 1)
     tagger.stop()
     read_topic(kafka, kafka.tagged, 1)

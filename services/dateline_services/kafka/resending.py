@@ -49,7 +49,7 @@ class DeadLetterBox:
 
     def resend(self, *, include_resent: bool) -> int:
         """Puts the original bytes back where they came from, and returns how many messages that was."""
-        sender = Sender(self._cluster)
+        sender = Sender(self._cluster, topics=[self._kafka.documents, self._kafka.tagged])
         sent = 0
         for letter in self.letters(include_resent=include_resent):
             try:

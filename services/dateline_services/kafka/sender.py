@@ -1,5 +1,6 @@
 """Sending, and knowing that it arrived."""
 
+from collections.abc import Sequence
 from types import TracebackType
 from typing import Any, Self
 
@@ -13,9 +14,13 @@ from dateline_services.kafka.settings import KafkaSettings
 
 
 class Sender:
-    """A producer whose failures cannot be missed. `config` adds to librdkafka's settings."""
+    """A producer whose failures cannot be missed.
 
-    def __init__(self, cluster: Cluster, config: dict[str, Any] | None = None) -> None:
+    `config` adds to librdkafka's settings. Naming the `topics` keeps batches within their limits, and spares the first
+    message the wait for their leaders.
+    """
+
+    def __init__(self, cluster: Cluster, config: dict[str, Any] | None = None, topics: Sequence[str] = ()) -> None:
         self._cluster = cluster
         self._limits: dict[str, int] = {}
         failures: list[str] = []
@@ -26,17 +31,15 @@ class Sender:
                 failures.append(f"Kafka did not take a message for {message.topic()}: {error.str()}")
 
         reports = {"on_delivery": report, "delivery.report.only.error": True, "message.timeout.ms": 60_000}
-        self.producer = Producer(cluster.settings.producer_config() | reports | (config or {}))
+        batching = {"batch.size": min([1_000_000, *map(self.limit, topics)])}
+        self.producer = Producer(cluster.settings.producer_config() | reports | batching | (config or {}))
+        for topic in topics:
+            self.producer.list_topics(topic, TIMEOUT_SECONDS)
 
     def limit(self, topic: str) -> int:
         if topic not in self._limits:
             self._limits[topic] = self._cluster.message_limit(topic)
         return self._limits[topic]
-
-    def prepare(self, topic: str) -> None:
-        """Spares the first message the wait for the topic's settings and leaders."""
-        self.limit(topic)
-        self.producer.list_topics(topic, TIMEOUT_SECONDS)
 
     def check_size(self, topic: str, key: bytes | None, value: bytes | None) -> None:
         size = len(key or b"") + len(value or b"")
@@ -77,7 +80,7 @@ class DocumentProducer:
         cluster.create_topics()
         self._topic = settings.documents
         self._codec = Codec(settings)
-        self._sender = Sender(cluster)
+        self._sender = Sender(cluster, topics=[self._topic])
         self.sent = 0
 
     def send(self, document: Document) -> None:

@@ -70,10 +70,8 @@ class _Service:
             "message.timeout.ms": timeout,
             "retry.backoff.ms": 10,
         }
-        sender = Sender(self._cluster, config)
+        sender = Sender(self._cluster, config, [self._kafka.resolutions, self._kafka.dead_letters])
         sender.producer.init_transactions(TIMEOUT_SECONDS)
-        for topic in (self._kafka.resolutions, self._kafka.dead_letters):
-            sender.prepare(topic)
         if not self._as_json:
             self._codec.framing.header("resolution", self._kafka.resolutions)
         return sender

@@ -26,8 +26,7 @@ class Stage:
         self._tag = tag
         self._codec = codec
         self._watch = watch
-        self.sender = Sender(cluster, _WITHOUT_GAPS)
-        self.sender.prepare(cluster.settings.tagged)
+        self.sender = Sender(cluster, _WITHOUT_GAPS, [cluster.settings.tagged, cluster.settings.dead_letters])
 
     def process(self, batch: Batch) -> None:
         """Returns once every message has its tagged document or its dead letter confirmed."""
