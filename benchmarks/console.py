@@ -64,7 +64,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--requests", type=int, default=1000, help="for each size but the longest")
     requests = parser.parse_args().requests
-    articles = [json.loads(line)["text"] for line in CORPUS.read_text(encoding="utf-8").splitlines()]
+    articles = [json.loads(line)["text"] for line in CORPUS.read_bytes().splitlines()]
     sizes = {
         "280 characters": ([article[:280] for article in articles], requests),
         "an article": (articles, requests),

@@ -49,6 +49,11 @@ def test_a_flood_is_sampled_at_its_newest_end(kafka, next_arrivals):
     assert found[0] > "2500"
 
 
+def test_a_huge_resolution_is_passed_over(kafka, next_arrivals):
+    publish(kafka, [resolution("huge", metadata={"padding": "x" * 5 * 2**20}), resolution("small")])
+    assert ids(next_arrivals()) == ["small"]
+
+
 def test_an_aborted_resolution_never_arrives(kafka, next_arrivals):
     producer = Producer(kafka.producer_config() | {"transactional.id": kafka.topic_prefix})
     producer.init_transactions(60)

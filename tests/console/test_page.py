@@ -92,7 +92,7 @@ def test_the_keyboard_reaches_a_toponyms_alternatives_and_evidence(page):
 def test_a_within_answer_looks_different_and_an_arrivals_markup_stays_text(page, kafka):
     publish(kafka, [resolution(MARKUP, [place(70, MARKUP)], "within"), resolution("plain", [place(100)])])
     expect(page.locator("#arrivals li", has_text=MARKUP)).to_have_text(f"within {MARKUP}{MARKUP}")
-    within, exact = page.locator("#map .arrival.within"), page.locator("#map .arrival.exact").first
+    within, exact = page.locator("#map .arrival.within").first, page.locator("#map .arrival.exact").first
     expect(exact).to_have_css("stroke-dasharray", "none")
     expect(within).not_to_have_css("stroke-dasharray", "none")
     within.dispatch_event("mouseover")

@@ -17,7 +17,7 @@ MAX_PLACES = 20
 # However many browsers ask, Kafka is read no more often than this.
 _REFRESH_SECONDS = 0.5
 _READ_SECONDS = 2
-_MAX_MESSAGE_BYTES = 2**20
+_READ_BYTES = 4 * 2**20
 
 
 class Found(TypedDict):
@@ -69,7 +69,7 @@ class Arrivals:
     def _newest_messages(self) -> list[Message]:
         topic = self._cluster.settings.resolutions
         ends = self._cluster.end_offsets(topic)
-        share = max(MAX_ARRIVALS // len(ends), 2)  # The last offset may be a transaction's marker.
+        share = max(MAX_ARRIVALS // max(len(ends), 1), 2)  # The last offset may be a transaction's marker.
         starts = {}
         for partition, end in ends.items():
             read_to = self._read_to.get(partition, 0)
@@ -81,7 +81,7 @@ class Arrivals:
 
     def _messages(self, topic: str, starts: dict[int, int], ends: dict[int, int]) -> list[Message]:
         self._consumer.assign([TopicPartition(topic, partition, start) for partition, start in starts.items()])
-        unfinished, messages = set(starts), []
+        unfinished, messages, room = set(starts), [], _READ_BYTES
         deadline = time.monotonic() + _READ_SECONDS
         while unfinished and time.monotonic() < deadline:
             message = self._consumer.poll(0.1)
@@ -90,8 +90,9 @@ class Arrivals:
             if message.error() or (message.offset() or 0) >= ends[partition]:
                 unfinished.remove(partition)
                 self._consumer.incremental_unassign([TopicPartition(topic, partition)])
-            elif len(message) <= _MAX_MESSAGE_BYTES:
+            elif len(message) <= room:
                 messages.append(message)
+                room -= len(message)
         self._consumer.unassign()
         return messages
 
