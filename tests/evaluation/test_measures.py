@@ -82,6 +82,7 @@ def test_nothing_to_count_gives_no_figure(gazetteer):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
+        ({"toponyms": [{"start": 1, "end": 3, "text": "Ab"}]}, "code points"),
         ({}, "needs `toponyms`"),
         ({"toponyms": [{"start": 0, "end": 9}]}, "0-9 is not a span"),
         ({"toponyms": [{"start": 0, "end": 3, "lat": 1}]}, "only one of"),

@@ -28,6 +28,7 @@ def build(paths: tuple[Path, ...], out: Path) -> None:
     from tqdm import tqdm
 
     from dateline.gazetteer.build import build_gazetteer
+    from dateline.output.terminal_safety import printable
 
     errors = 0
 
@@ -36,7 +37,7 @@ def build(paths: tuple[Path, ...], out: Path) -> None:
         errors += 1
         if errors <= _ERRORS_SHOWN:
             with tqdm.external_write_mode():
-                click.echo(f"Left out: {error}", err=True)
+                click.echo(printable(f"Left out: {error}"), err=True)
 
     built = build_gazetteer(paths, out, report)
     click.echo(f"{out}: {len(built):,} places, {len(built.name_index.keys):,} names, version {built.version}", err=True)

@@ -72,6 +72,9 @@ def _labelled(line: str) -> LabelledDocument:
             raise DocumentError(f"{span} is not a span of the {len(document.text)} characters of `text`")
         if (toponym.lat is None) != (toponym.lon is None):
             raise DocumentError(f"{span} has only one of `lat` and `lon`")
-        toponym.text = document.text[toponym.start : toponym.end]
+        words = document.text[toponym.start : toponym.end]
+        if toponym.text is not None and toponym.text != words:
+            raise DocumentError(f"{span} is {words!r}, not {toponym.text!r}; offsets count Unicode code points")
+        toponym.text = words
     by_span = {(toponym.start, toponym.end): toponym for toponym in toponyms}
     return LabelledDocument(document, [by_span[span] for span in sorted(by_span)])

@@ -84,7 +84,11 @@ def _reader_of(line: str) -> _RowReader | None:
 
 def _place(cells: list[str]) -> Iterable[Record]:
     _require(cells, 15)
-    lat, lon, population = float(cells[4]), float(cells[5]), int(cells[14] or 0)
+    try:
+        lat, lon, population = float(cells[4]), float(cells[5]), int(cells[14] or 0)
+    except ValueError:
+        given = f"{cells[4]!r}, {cells[5]!r} and {cells[14]!r}"
+        raise ValueError(f"the latitude, longitude and population are {given}, which are not all numbers") from None
     if not (-90 <= lat <= 90 and -180 <= lon <= 180):
         raise ValueError(f"{cells[4]}, {cells[5]} is not a latitude and longitude")
     if population > MAX_POPULATION:

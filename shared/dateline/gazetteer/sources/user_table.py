@@ -68,7 +68,7 @@ def _fields(cells: dict[str, str]) -> dict[str, str]:
 
 
 def _entry(fields: dict[str, str], base: Gazetteer) -> Alias | NewPlace:
-    names = [" ".join(name.split()) for name in (fields["name"], *re.split(r"[|;\n]", fields["aliases"]))]
+    names = [" ".join(name.strip("\0").split()) for name in (fields["name"], *re.split(r"[|;\n]", fields["aliases"]))]
     if not name_keys(names[:1])[0]:
         raise DatelineError("`name` has no letters or digits")
     names = list(dict.fromkeys(filter(None, names)))
