@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The public corpora, dumps and reference gazetteer that training and the benchmarks read.
 DATA := ../shared/data
 
-.PHONY: install demo test lint bench models lock
+.PHONY: install demo test test-image lint bench models lock
 
 install: .venv/installed
 
@@ -24,6 +24,9 @@ demo: install
 
 test: .venv/developing
 	$(BIN)/pytest
+
+test-image: .venv/developing
+	DATELINE_TEST_IMAGE=1 $(BIN)/pytest tests/deploy/test_running.py
 
 lint: .venv/developing
 	$(BIN)/ruff check .
