@@ -10,7 +10,7 @@ from dateline.events.document import as_document
 from dateline.network import Network
 from tests.network.streams import PARIS, PARIS_TEXAS
 
-FAMOUS = ["France", "United States", "London", "Tokyo"]
+FAMOUS = ["France", "United States", "London", "Tokyo", "Lyon", "Cannes"]
 NEIGHBOURS = ["Texarkana, Texas", "Shreveport, Louisiana", "Tulsa, Oklahoma", "Little Rock, Arkansas"]
 
 

@@ -12,6 +12,14 @@ from dateline_services.kafka.cluster import Cluster
 from dateline_services.kafka.codec import Codec
 from dateline_services.kafka.origins import Origin
 from dateline_services.kafka.sender import Sender
+from dateline_services.updater.forwarder import MAX_UNSAVED_OFFSETS
+
+PROGRAM = """
+from dateline_services.cli import main
+from dateline_services.updater import forwarder
+forwarder.MAX_UNSAVED_OFFSETS = {}
+main()
+"""
 
 
 class Rig:
@@ -21,7 +29,7 @@ class Rig:
         self.kafka, self.snapshots, self.cluster = kafka, snapshots, Cluster(kafka)
         self.processes, self.sent = [], []
 
-    def start(self, **options):
+    def start(self, max_unsaved=MAX_UNSAVED_OFFSETS, **options):
         settings = {
             "DATELINE_BOOTSTRAP_SERVERS": self.kafka.bootstrap_servers,
             "DATELINE_TOPIC_PREFIX": self.kafka.topic_prefix,
@@ -30,7 +38,7 @@ class Rig:
             "DATELINE_CHECKPOINT_SECONDS": "0.3",
             "DATELINE_METRICS_PORT": "0",
         } | options.pop("env", {})
-        command = [sys.executable, "-m", "dateline_services", "serve", "updater"]
+        command = [sys.executable, "-c", PROGRAM.format(max_unsaved), "serve", "updater"]
         self.processes.append(subprocess.Popen(command, env=os.environ | settings, **options))
         return self.processes[-1]
 

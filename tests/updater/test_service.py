@@ -7,6 +7,7 @@ from urllib.request import urlopen
 import pytest
 from confluent_kafka import TopicPartition
 
+from benchmarks.faults.workers import has_consumed
 from dateline.network import Network, build_network
 from dateline.network.sizes import Sizes
 from dateline_services.local.processes import free_port
@@ -76,17 +77,23 @@ def test_a_second_updater_takes_over_from_one_that_is_frozen_and_neither_counts_
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="changes another process's limit on the size of files")
-def test_a_full_disk_delays_only_the_snapshot(rig, follower):
+def test_a_full_disk_delays_the_snapshot_then_holds_back_the_input_and_loses_nothing(rig, follower):
     port = free_port()
-    updater = rig.start(env={"DATELINE_METRICS_PORT": str(port)}, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    updater = rig.start(
+        80, env={"DATELINE_METRICS_PORT": str(port)}, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+    )
     rig.send(edits(50))
     rig.wait_for_snapshot()
+    rig.wait_until(lambda: has_consumed(rig.cluster, "updater", rig.kafka.tagged))
     before, limits = rig.saved_version(), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.prlimit(updater.pid, resource.RLIMIT_FSIZE, (100, limits[1]))
-    rig.send(edits(100, seed=1))
+    rig.send(edits(81, seed=1))
     rig.wait_for(follower)
     rig.wait_until(lambda: metric(port, "dateline_checkpoint_failures_total") > 0)
-    assert rig.saved_version() == before
+    followed, failures = follower.network.version, metric(port, "dateline_checkpoint_failures_total")
+    rig.send(edits(100, seed=2))
+    rig.wait_until(lambda: metric(port, "dateline_checkpoint_failures_total") > failures)
+    assert (rig.saved_version(), follower.network.version) == (before, followed)
     resource.prlimit(updater.pid, resource.RLIMIT_FSIZE, limits)
     rig.wait_for_snapshot()
 
@@ -108,8 +115,18 @@ def test_batches_that_kafka_dropped_before_a_snapshot_had_them_are_sent_again(ri
     rig.wait_for(follower)
 
 
-def test_what_was_learned_outlives_recreated_topics_and_sigterm_saves_it(rig, follower):
-    updater = rig.start()
+def test_sigterm_writes_a_last_snapshot(rig, follower):
+    updater = rig.start(env=NO_CHECKPOINTS)
+    rig.wait_until(rig.saved_version)
+    rig.send(edits(100))
+    rig.wait_for(follower)
+    updater.terminate()
+    assert updater.wait(60) == 0
+    assert rig.saved_version() == Network.of(rig.sent).version
+
+
+def test_what_was_learned_outlives_recreated_topics(rig, follower):
+    rig.start()
     rig.send(edits(100))
     rig.wait_for_snapshot()
     for deleted in rig.cluster.admin.delete_topics([rig.kafka.tagged, rig.kafka.network]).values():
@@ -118,9 +135,7 @@ def test_what_was_learned_outlives_recreated_topics_and_sigterm_saves_it(rig, fo
     rig.cluster.create_topics()
     rig.send(edits(100, seed=1))
     rig.wait_for(follower)
-    updater.terminate()
-    assert updater.wait(60) == 0
-    assert rig.saved_version() == Network.of(rig.sent).version
+    rig.wait_for_snapshot()
 
 
 def test_an_updater_refuses_to_start_over_an_unusable_snapshot(rig):
