@@ -102,16 +102,24 @@ def _add_pairs(
     ids: Array, cursors: Array, columns: Array, values: Array, totals: Array,
 ) -> None:  # fmt: skip
     latest = np.zeros(len(ids), np.int64)
+    lower = np.empty(len(order) + 1, np.int64)
     for i in order:
         w = ranks[i]
+        high = low = found = 0
+        # Picking out the lower neighbours first spares a branch that cannot be predicted.
         for j in range(firsts[i], ends[i]):
+            weight = SQUARED_WEIGHTS[abs(sentences[i] - sentences[j])] * (ranks[j] != w)
+            high += counts[j] * (weight >> LOW_BITS)
+            low += counts[j] * (weight & (1 << LOW_BITS) - 1)
+            lower[found] = j
+            found += ranks[j] < w
+        times = signs[i] * counts[i]
+        totals[w, 0] += times * high
+        totals[w, 1] += times * low
+        for item in range(found):
+            j = lower[item]
             v = ranks[j]
-            times = signs[i] * counts[i] * counts[j] * (v != w)
-            weight = SQUARED_WEIGHTS[abs(sentences[i] - sentences[j])]
-            totals[w, 0] += times * (weight >> LOW_BITS)
-            totals[w, 1] += times * (weight & (1 << LOW_BITS) - 1)
-            if v < w:
-                cursors[v] += latest[v] != w
-                latest[v] = w
-                columns[cursors[v]] = ids[w]
-                values[cursors[v]] += times * weight
+            cursors[v] += latest[v] != w
+            latest[v] = w
+            columns[cursors[v]] = ids[w]
+            values[cursors[v]] += times * counts[j] * SQUARED_WEIGHTS[abs(sentences[i] - sentences[j])]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from dateline.arrays import Array
+from dateline.arrays import Array, starts_of
 from dateline.network import ledger, tables
 from dateline.network.contributions import Contributions
 from dateline.network.layers import Layers
@@ -33,7 +33,7 @@ class State:
             old, new = ledger.revise(state.ledger, step)
             signs = np.repeat([-1, 1], [len(old.documents), len(new.documents)])
             both = Contributions.joined([old, new])
-            change = total([*pair_sums(both, signs), _sighting_counts(both, signs)])
+            change = total([*pair_sums(both, signs), *_sighting_counts(both, signs)])
             state = State(
                 state.sums.plus(change),
                 state.ledger.plus(total([ledger.entries(new), -ledger.entries(old)])),
@@ -48,19 +48,25 @@ def _steps(arrivals: Contributions) -> Iterator[Contributions]:
         yield arrivals.take(np.flatnonzero(steps == step))
 
 
-def _sighting_counts(contributions: Contributions, signs: Array) -> Run:
+def _sighting_counts(contributions: Contributions, signs: Array) -> list[Run]:
     documents, sightings = contributions
     owners = contributions.owners
     places, texts, each = sightings["place"], sightings["text"], signs[owners]
     publishers, subjects = documents["publisher"][owners], documents["subject"][owners]
-    links = tables.keyed_rows(tables.LINKS, texts) + publishers % np.uint64(tables.VOICES)
-    kinds = [
-        (texts != 0, links, places),
-        (texts != 0, links, np.full_like(places, tables.ALL_PLACES)),
-        (publishers != 0, tables.keyed_rows(tables.PUBLISHERS, publishers), places),
-        (subjects != 0, tables.keyed_rows(tables.SUBJECTS, subjects), places),
-    ]
-    cells = [(rows[known], columns[known], each[known]) for known, rows, columns in kinds]
+
+    def counted(keys: Array, rows: Array) -> Run:
+        known = keys != 0
+        return Run.of(rows[known], places[known], each[known])
+
+    links = counted(texts, tables.keyed_rows(tables.LINKS, texts) + publishers % np.uint64(tables.VOICES))
+    uses = np.diff(starts_of(links.values)[links.starts])
     counts = np.array([signs[documents["count"] > 0].sum(), each.sum()])
-    cells.append((np.full(2, tables.COUNTS, np.uint64), np.array([tables.DOCUMENTS, tables.SIGHTINGS]), counts))
-    return Run.of(*map(np.concatenate, zip(*cells, strict=True)))
+    return [
+        links,
+        Run.without_zeros(links.rows, np.arange(len(uses) + 1), np.full(len(uses), tables.ALL_PLACES), uses),
+        counted(publishers, tables.keyed_rows(tables.PUBLISHERS, publishers)),
+        counted(subjects, tables.keyed_rows(tables.SUBJECTS, subjects)),
+        Run.without_zeros(
+            np.array([tables.COUNTS]), np.array([0, 2]), np.array([tables.DOCUMENTS, tables.SIGHTINGS]), counts
+        ),
+    ]
