@@ -106,8 +106,12 @@ def test_a_taken_port_or_state_folder_is_a_one_line_error(stack, tmp_path):
         assert (result.returncode, result.stdout, cause in line) == (1, "", True)
 
 
-def test_a_service_that_dies_is_restarted(stack):
-    os.kill(stack.services["resolver"]["pid"], signal.SIGKILL)
+def test_a_service_or_broker_that_dies_is_restarted(stack):
+    broker = stack.services["kafka"]["pid"]
+    for name in ("resolver", "kafka"):
+        os.kill(stack.services[name]["pid"], signal.SIGKILL)
+    wait_until(lambda: stack.services["kafka"]["pid"] != broker)
+    wait_until(lambda: http_get(stack.services["resolver"]["metrics_port"], "/ready"))
     assert resolution_of(stack, "after-the-kill", "Snow fell on Oslo.")["toponyms"]
 
 
