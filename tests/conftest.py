@@ -3,6 +3,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from dateline import Geoparser
+from dateline.output.base import place_label
+
 pytest_plugins = ["tests.kafka.fixtures"]
 
 # No deadline: a kernel's first call compiles it.
@@ -17,3 +20,19 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("needs the public data in ../shared/data, which is not part of the repository")
     return folder
+
+
+@pytest.fixture(scope="session")
+def geoparser():
+    return Geoparser()
+
+
+@pytest.fixture(scope="session")
+def places(geoparser):
+    """For a text or document, each answered toponym's words and its place, as "Paris, Texas, US"."""
+
+    def resolve(document, engine=geoparser):
+        toponyms = engine.resolve(document)["toponyms"]
+        return {toponym["text"]: place_label(toponym["place"]) for toponym in toponyms if toponym["place"]}
+
+    return resolve

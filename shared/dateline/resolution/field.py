@@ -80,6 +80,11 @@ class Field:
         return owners(self.candidate_starts)
 
     @cached_property
+    def settled(self) -> Array:
+        """Whether the sender has said which place each name means."""
+        return np.array([name.geonames_id > 0 for name in self.names], np.bool_)
+
+    @cached_property
     def document_of(self) -> Array:
         """Each name's document."""
         return owners(self.name_starts)

@@ -61,7 +61,7 @@ def narrowed(field: Field, prefer: Scope, restrict: Scope) -> Field:
     if restrict:
         # Containers, and divisions of a type that is not wanted, stay as context; the resolver does not report them.
         places = field.places
-        context = np.array([name.geonames_id > 0 for name in field.names], np.bool_)
+        context = field.settled.copy()
         for first, document in zip(field.name_starts.tolist(), field.documents, strict=False):
             context[[first + name.qualifier for name in document.names if name.qualifier >= 0]] = True
         division = (places["type"] <= PlaceType.STATE) & replace(restrict, types=()).holds(field.gazetteer, places)

@@ -20,6 +20,7 @@ from dateline.resolution.learned.ranker import LearnedRanker, starter_network
 from dateline.resolution.papers import METHODS
 from dateline.resolution.preferences import Scope, narrowed
 from dateline.resolution.ties import Ties
+from dateline.tagging.alternations import Strategy
 
 _USUAL_ALTERNATIVES = 3
 _PLAUSIBLE = 0.002
@@ -70,12 +71,15 @@ class Resolver:
         network = self.network
         if network.is_empty and self._method_name != DEFAULT_METHOD:
             network = self.starter
-        field = narrowed(Field.of(self.gazetteer, tagged, self.method.strategy), self._prefer, self._restrict)
-        ranking = self.method.rank(field, network)
+        whole = Field.of(self.gazetteer, tagged, self.method.strategy)
+        ranking = self.method.rank(narrowed(whole, self._prefer, self._restrict), network)
         field = ranking.field
         allowed = self._restrict.holds(self.gazetteer, field.places)
-        settled = np.array([name.geonames_id > 0 for name in field.names], np.bool_)
-        chosen = np.where(np.append(allowed, False)[ranking.chosen] | settled, ranking.chosen, -1)
+        answerable = np.append(allowed, False)[ranking.chosen]
+        if self._restrict:
+            # A name whose places are ruled out is not thereby one that the gazetteer lacks.
+            answerable &= ~ranking.within | (whole.totals(whole.candidates["alternation"] <= Strategy.MODERATE) == 0)
+        chosen = np.where(np.where(field.settled, ~ranking.within, answerable), ranking.chosen, -1)
         answers = self._answers(ranking._replace(chosen=chosen), allowed)
 
         versions = Versions(gazetteer=self.gazetteer.version, model=self._model_version, network=network.version)

@@ -48,6 +48,10 @@ class Recogniser(NamedTuple):
         judged, features = judged_features(reading, spans, roles, self.gazetteer)
         probability = np.zeros(len(spans))
         probability[judged] = sigmoid(self.judge.score(features))
+        # Users who list a name mean it to be found, unless it is plainly a person's or a word in small letters.
+        own = np.flatnonzero((spans["kind"] == NameKind.USER) & (roles[Role.PERSON] + roles[Role.IN_PERSON] < 0.9))
+        own = own[reading.namelike[spans["first"][own]] | (spans["spelled"][own] > 0)]
+        probability[own] = 1 - 1e-4 / (1 + spans["last"][own] - spans["first"][own])
 
         kept = _likeliest(reading, spans, probability, TOPONYM_THRESHOLD)
         role = Role.PLACE + roles[_TOPONYM_ROLES, kept].argmax(axis=0)

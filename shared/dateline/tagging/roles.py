@@ -60,14 +60,17 @@ def hashed_features(reading: Reading, spans: Array) -> Array:
 @kernel
 def _hidden(features: Array, embeddings: Array) -> Array:
     hidden = np.empty((len(features), WIDTH), np.float32)
-    total = np.empty(WIDTH, np.int16)
+    total = np.empty(embeddings.shape[1], np.int16)
     for span in range(len(features)):
-        for unit in range(WIDTH):
+        for unit in range(len(total)):
             total[unit] = 0
-        for row in features[span]:
-            for unit in range(WIDTH):
-                total[unit] += embeddings[row, unit]
-        for unit in range(WIDTH):
+        # Four rows at a time, so that their reads from memory overlap.
+        for slot in range(0, FEATURES, 4):
+            a, b = embeddings[features[span, slot]], embeddings[features[span, slot + 1]]
+            c, d = embeddings[features[span, slot + 2]], embeddings[features[span, slot + 3]]
+            for unit in range(len(total)):
+                total[unit] += a[unit] + b[unit] + c[unit] + d[unit]
+        for unit in range(len(total)):
             hidden[span, unit] = max(total[unit], 0)
     return hidden
 

@@ -12,7 +12,7 @@ from dateline.tagging.reading import NO_CAPITALS, PROSE, Reading
 from dateline.text.characters import FOLDED
 from dateline.text.key_index import position_of
 from dateline.text.keys import mix, name_key
-from dateline.text.tokens import DOTTED, GLUED, INITIAL, LOWER, NUMBER, PARAGRAPH, PUNCTUATION, UPPER, token_keys
+from dateline.text.tokens import GLUED, INITIAL, LOWER, NUMBER, PARAGRAPH, PUNCTUATION, UPPER, token_keys
 
 # Tokens `first` to `last` inclusive, inside the run of name-like tokens `run_first` to `run_last`. `entry` is the
 # name's position in the gazetteer's index, or -1. The fields after it describe its most prominent place.
@@ -33,6 +33,7 @@ _POSTINGS_READ = 12
 _DOT, _HYPHEN, _AMPERSAND = map(ord, ".-&")
 _INNER_MARKS = tuple(map(ord, ".-&'’"))
 _WEAK_NAME_PENALTY = 4.0
+_USERS_OWN = 16.0  # the prominence of a large city
 
 
 def propose(reading: Reading, gazetteer: Gazetteer) -> Array:
@@ -155,7 +156,7 @@ def _describe(spans: Array, points: Array, items: Array, name_starts: Array, pos
         for position in range(items[span["first"]]["start"], items[span["last"]]["end"]):
             spelling = mix(spelling, np.uint64(points[position]))
         shape = items[span["first"]]["shape"]
-        may_be_code = span["first"] == span["last"] and shape in (UPPER, DOTTED, LOWER)
+        may_be_code = span["first"] == span["last"] and shape in (UPPER, LOWER)
         start, end = np.int64(name_starts[span["entry"]]), np.int64(name_starts[span["entry"] + 1])
         for index in range(start, min(end, start + _POSTINGS_READ)):
             posting = postings[index]
@@ -168,6 +169,8 @@ def _describe(spans: Array, points: Array, items: Array, name_starts: Array, pos
             prominence = population + math.log(1 + place["names"])
             if kind >= NameKind.ALTERNATE and kind != NameKind.DEMONYM:
                 prominence -= _WEAK_NAME_PENALTY
+            elif kind == NameKind.USER:
+                prominence = max(prominence, _USERS_OWN)
             if prominence > span["prominence"]:
                 span["prominence"], span["population"], span["row"] = prominence, population, posting["row"]
                 span["type"], span["kind"] = place["type"], kind

@@ -22,6 +22,13 @@ class MarkedText(NamedTuple):
         text = recase(self.text)
         return self._replace(text=text) if len(text) == len(self.text) else self
 
+    def replaced(self, start: int, end: int, words: str) -> "MarkedText":
+        shift = len(words) - (end - start)
+        marks = [
+            (first + shift * (first >= end), last + shift * (last >= end), label) for first, last, label in self.marks
+        ]
+        return MarkedText(self.text[:start] + words + self.text[end:], marks)
+
     def cut(self, start: int, end: int) -> "MarkedText":
         """The part from `start` to `end`, widened so that it splits no mark."""
         for first, last, _ in self.marks:
@@ -41,6 +48,8 @@ def some_sentences(marked: MarkedText, share: float, chance: random.Random) -> I
 def restyled(marked: MarkedText, share: float, chance: random.Random) -> Iterator[MarkedText]:
     """About `share` of the sentences again, each alone: as a post in small letters, a headline, or a fragment."""
     for sentence in some_sentences(marked, share, chance):
+        if chance.random() < 0.25:
+            sentence = _without_commas(sentence)
         if chance.random() < 0.4:
             sentence = _fragment(sentence, chance)
         elif chance.random() < 0.15 and (words := [word.start() for word in _LONG_WORD_START.finditer(sentence.text)]):
@@ -51,6 +60,13 @@ def restyled(marked: MarkedText, share: float, chance: random.Random) -> Iterato
             continue
         styles: list[Callable[[str], str]] = [str.lower, _sentence_case, str.upper, _every_word, _long_words, str]
         yield sentence.recased(chance.choices(styles, (4, 1, 2, 1, 1, 3))[0])
+
+
+def _without_commas(sentence: MarkedText) -> MarkedText:
+    for _, end, _ in sorted(sentence.marks, reverse=True):
+        if sentence.text.startswith(", ", end):
+            sentence = sentence.replaced(end, end + 1, "")
+    return sentence
 
 
 def _fragment(sentence: MarkedText, chance: random.Random) -> MarkedText:

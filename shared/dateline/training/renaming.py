@@ -29,11 +29,11 @@ class Renamer:
             name = sentence.text[start:end]
             if label == "GPE" and chance.random() < 0.5 and not sentence.text.endswith("the ", 0, start):
                 after_town = any(mark[1:] == (start - 2, "GPE") for mark in sentence.marks)
-                sentence = _replaced(sentence, start, end, chance.choice(self._states) if after_town else self.town())
+                sentence = sentence.replaced(start, end, chance.choice(self._states) if after_town else self.town())
             elif label == "PERSON" and chance.random() < 0.4 and " " not in (town := self.town(chance.random() < 0.3)):
                 words = name.split(" ")
                 words[chance.choice((0, -1))] = town
-                sentence = _replaced(sentence, start, end, " ".join(words))
+                sentence = sentence.replaced(start, end, " ".join(words))
         return self._with_dateline(sentence) if chance.random() < 0.06 else sentence
 
     def town(self, famous: bool = False) -> str:
@@ -48,9 +48,3 @@ class Renamer:
         text += chance.choice(_AGENCIES) + chance.choice(_DASHES)
         moved = [(start + len(text), end + len(text), label) for start, end, label in sentence.marks]
         return MarkedText(text + sentence.text, marks + moved)
-
-
-def _replaced(sentence: MarkedText, start: int, end: int, name: str) -> MarkedText:
-    shift = len(name) - (end - start)
-    marks = [(a + shift * (a >= end), b + shift * (b >= end), label) for a, b, label in sentence.marks]
-    return MarkedText(sentence.text[:start] + name + sentence.text[end:], marks)

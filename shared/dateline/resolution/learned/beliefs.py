@@ -36,7 +36,7 @@ _BY_TYPE = _table(
 _BY_KIND = _table(
     len(NameKind),
     {
-        NameKind.USER: 3,
+        NameKind.USER: 6,
         NameKind.ALTERNATE: -2,
         NameKind.SHORTENED: -3,
         NameKind.CODE: -2,

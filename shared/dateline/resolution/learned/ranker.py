@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dateline.arrays import Array
-from dateline.gazetteer.layout import PlaceType
+from dateline.gazetteer.layout import NameKind, PlaceType
 from dateline.geometry import NEAR_KM
 from dateline.logistic import sigmoid
 from dateline.model_files import SHIPPED, load_model
@@ -35,6 +35,9 @@ from dateline.trees import Features, Trees
 LEAST_CONFIDENCE = 0.15
 _LEAST_HOLDER_CHANCE = 0.4
 _POSSIBLE = 0.02
+_FOR_THE_SMALLER = 0.2
+# The shipped trees have never met a place from a user's own table.
+_FOR_USERS_OWN = 8.0
 
 _EXPLAINED = {
     "prior": "prior",
@@ -85,34 +88,15 @@ class LearnedRanker(NamedTuple):
         shortlist = shortlist_of(field, self.stream_weights, self.starter, network, self.ties)
         field = shortlist.field
         scores = self.trees.score(shortlist.features) + self.stream_weights @ shortlist.stream + field.bias
+        scores += _FOR_USERS_OWN * ((field.candidates["kind"] == NameKind.USER) & ~shortlist.features["by_part"])
         opinion = opinion_of(shortlist, scores)
         holders = possible_holders(field, shortlist.sites, shortlist.company, *opinion)
+        if holders is not None:
+            opinion = _with_holders(shortlist, opinion, holders, sigmoid(self.holders.score(holders.features)))
         evidence = {label: shortlist.features[name] for label, name in _EXPLAINED.items()}
         added = self.stream_weights[:, None] * shortlist.stream
         evidence |= {kind.replace("_", " "): values for kind, values in zip(KINDS, added, strict=True)}
-        return self._decide(shortlist, opinion, holders, evidence | {"score": scores})
-
-    def _decide(self, shortlist: Shortlist, opinion: Opinion, holders: Holders | None, evidence: Features) -> Ranking:
-        field, sites, (probability, chosen, confidence) = shortlist.field, shortlist.sites, opinion
-        if holders is not None:
-            chance = sigmoid(self.holders.score(holders.features))
-            order = np.lexsort((-chance, holders.names))
-            pairs = order[np.diff(holders.names[order], prepend=-1) > 0]
-            least = _LEAST_HOLDER_CHANCE / shortlist.company.likelihood
-            pairs = pairs[chance[pairs] > np.maximum(confidence, least)[holders.names[pairs]]]
-            names, holder = holders.names[pairs], np.full(len(chosen), -1)
-            holder[names] = holders.candidates[pairs]
-            # A namesake in or beside the holder is the place itself.
-            beside = near_one_another(sites, sites.take(holder[field.name_of]), NEAR_KM) & (probability > _POSSIBLE)
-            namesake = field.best(np.where(beside, probability, -1))[names]
-            chosen[names] = np.where((namesake >= 0) & beside[namesake], namesake, holder[names])
-            confidence[names] = chance[pairs]
-        own = (chosen >= 0) & (field.name_of[chosen] == np.arange(len(chosen)))
-        within = ~own | shortlist.features["by_part"][chosen]
-        # A namesake far from all else is no answer for a place that the gazetteer probably lacks.
-        astray = own & (field.totals(probability) < 0.5) & (shortlist.features["within_800_km"][chosen] < 0.1)
-        answered = (confidence >= LEAST_CONFIDENCE) & ~(astray & (shortlist.features["company"][chosen] > 0.5))
-        return Ranking(field, np.where(answered, chosen, -1), confidence, within, probability, evidence)
+        return _decide(shortlist, opinion, evidence | {"score": scores})
 
 
 @cache
@@ -143,7 +127,36 @@ def opinion_of(shortlist: Shortlist, scores: Array) -> Opinion:
     field, sites = shortlist.field, shortlist.sites
     odds = np.exp(np.minimum(scores, 50))
     probability = odds / (1 + field.totals(odds))[field.name_of]
-    probability[np.array([name.geonames_id > 0 for name in field.names])[field.name_of]] = 1
+    probability[field.settled[field.name_of]] = 1
     best = field.best(probability)
     near = km_between(sites, sites.take(best[field.name_of])) < NEAR_KM
     return Opinion(probability, best, field.totals(probability * near))
+
+
+def _with_holders(shortlist: Shortlist, opinion: Opinion, holders: Holders, chance: Array) -> Opinion:
+    """Where another of the document's places is likelier to be near the truth than a name's own best candidate."""
+    field, sites, (probability, best, confidence) = shortlist.field, shortlist.sites, opinion
+    least = np.maximum(confidence, _LEAST_HOLDER_CHANCE / shortlist.company.likelihood)
+    pairs = np.flatnonzero(chance > least[holders.names])
+    merit = chance[pairs] - _FOR_THE_SMALLER * (sites["type"][holders.candidates[pairs]] <= PlaceType.STATE)
+    pairs = pairs[np.lexsort((-merit, holders.names[pairs]))]
+    pairs = pairs[np.diff(holders.names[pairs], prepend=-1) > 0]
+    names, chosen, confidence = holders.names[pairs], best.copy(), confidence.copy()
+    chosen[names], confidence[names] = holders.candidates[pairs], chance[pairs]
+    # A namesake in or beside the holder is the place itself.
+    beside = near_one_another(sites, sites.take(chosen[field.name_of]), NEAR_KM) & (probability > _POSSIBLE)
+    namesake = field.best(np.where(beside, probability, -1))[names]
+    chosen[names] = np.where((namesake >= 0) & beside[namesake], namesake, chosen[names])
+    return Opinion(probability, chosen, confidence)
+
+
+def _decide(shortlist: Shortlist, opinion: Opinion, evidence: Features) -> Ranking:
+    field, features, (probability, chosen, confidence) = shortlist.field, shortlist.features, opinion
+    own = (chosen >= 0) & (field.name_of[chosen] == np.arange(len(chosen)))
+    # A namesake far from all else is no answer for a place that the gazetteer probably lacks.
+    far = (features["within_800_km"][chosen] + features["same_country"][chosen] < 0.1) & (
+        features["company"][chosen] > 0.5
+    )
+    answered = (confidence >= LEAST_CONFIDENCE) & ~(own & far & (field.totals(probability) < 0.5))
+    within = ~own | features["by_part"][chosen]
+    return Ranking(field, np.where(answered, chosen, -1), confidence, within, probability, evidence)
