@@ -10,7 +10,22 @@ from dateline.errors import DocumentError
 from dateline.geometry import distance_km
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()]
-PIECES = ["Paris", "Texas", ", ", " ", ".", "\n\n", "in ", "NEW YORK", "Ky.", "Obama met ", "Elm Street", "😀", "#", "of "]
+PIECES = [
+    "Paris",
+    "Texas",
+    ", ",
+    " ",
+    ".",
+    "\n\n",
+    "in ",
+    "NEW YORK",
+    "Ky.",
+    "Obama met ",
+    "Elm Street",
+    "😀",
+    "#",
+    "of ",
+]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(max_size=20)
 
 

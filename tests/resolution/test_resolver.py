@@ -44,7 +44,9 @@ def test_the_focus_is_the_smallest_place_that_holds_most_toponyms(geoparser, tex
     assert (place and place["name"]) == focus
 
 
-@pytest.mark.parametrize("scope", [Scope(countries=["us"]), Scope(box=(-100, 25, -80, 40)), Scope(box=(170, 0, -60, 70))])
+@pytest.mark.parametrize(
+    "scope", [Scope(countries=["us"]), Scope(box=(-100, 25, -80, 40)), Scope(box=(170, 0, -60, 70))]
+)
 @pytest.mark.parametrize("verb", ["prefer", "restrict"])
 def test_a_scope_decides_a_bare_name(places, scope, verb):
     assert places("We met in Birmingham.")["Birmingham"].endswith("GB")
@@ -64,7 +66,11 @@ def test_places_of_other_types_still_serve_as_context(places):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"countries": ["XY"]}, "no country 'XY'"), ({"types": ["town"]}, "no type of place"), ({"box": (1, 2)}, "west,south")],
+    [
+        ({"countries": ["XY"]}, "no country 'XY'"),
+        ({"types": ["town"]}, "no type of place"),
+        ({"box": (1, 2)}, "west,south"),
+    ],
 )
 def test_a_bad_scope_is_refused_at_once(options, cause):
     with pytest.raises(DatelineError, match=cause):
@@ -73,6 +79,6 @@ def test_a_bad_scope_is_refused_at_once(options, cause):
 
 def test_users_own_places_and_aliases_are_found_and_chosen(tmp_path, places):
     table = tmp_path / "places.csv"
-    table.write_text("name,lat,lon,alias_of\nBlue Depot,46.8,-92.1,\nZenith City,,,\"Duluth, Minnesota\"\n")
+    table.write_text('name,lat,lon,alias_of\nBlue Depot,46.8,-92.1,\nZenith City,,,"Duluth, Minnesota"\n')
     found = places("Blue Depot ships to Zenith City.", Geoparser(places=[table]))
     assert found["Blue Depot"].startswith("Blue Depot") and found["Zenith City"] == "Duluth, Minnesota, US"

@@ -50,7 +50,10 @@ def test_mentions_share_a_name_unless_the_text_sets_them_apart(tag):
 
 def test_only_names_beyond_doubt_are_sighted(tag):
     tagged = tag("Storms hit Paris, Texas on Monday. Springfield was spared, and so was Dravenholt.")
-    assert [(sighting.geonames_id, sighting.sentence) for sighting in tagged.sightings] == [(PARIS_TEXAS, 1), (TEXAS, 1)]
+    assert [(sighting.geonames_id, sighting.sentence) for sighting in tagged.sightings] == [
+        (PARIS_TEXAS, 1),
+        (TEXAS, 1),
+    ]
 
 
 def test_where_the_sender_identifies_places_only_those_are_sighted(tag):

@@ -10,7 +10,9 @@ from dateline.text.keys import name_keys, spelling_keys
 from dateline.text.sentences import sentence_starts
 from dateline.text.tokens import tokenise
 
-AWKWARD = st.lists(st.sampled_from([*"aZ.'’#@:/ \n\r1é-\u0301\ufeff😀東", "www", "://", "\ud800"]), max_size=30).map("".join)
+AWKWARD = st.lists(st.sampled_from([*"aZ.'’#@:/ \n\r1é-\u0301\ufeff😀東", "www", "://", "\ud800"]), max_size=30).map(
+    "".join
+)
 
 
 def words(text):
@@ -22,7 +24,10 @@ def words(text):
     [
         ("the U.S. and O'Fallon's Ky.", ["the", "U.S.", "and", "O'Fallon", "'", "s", "Ky", "."]),
         ("#PrayForParis2024 C#", ["Pray", "For", "Paris", "2024", "C", "#"]),
-        ("see https://a.org/Paris, or mail x.y@paris.fr", ["see", "https://a.org/Paris", ",", "or", "mail", "x.y@paris.fr"]),
+        (
+            "see https://a.org/Paris, or mail x.y@paris.fr",
+            ["see", "https://a.org/Paris", ",", "or", "mail", "x.y@paris.fr"],
+        ),
         ("😀 Malmo\u0308 @oslo_news", ["😀", "Malmo\u0308", "@oslo_news"]),
     ],
 )

@@ -1,5 +1,6 @@
 """What the gazetteer alone can tell about a name: which name contains it, and whether its place is beyond doubt."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,14 +9,24 @@ import numpy as np
 from dateline.arrays import Array, kernel, starts_of
 from dateline.gazetteer import Gazetteer
 from dateline.gazetteer.layout import NameKind, PlaceType
-from dateline.tagging.alternations import Alternation
+from dateline.tagging.alternations import Alternation, Strategy
 from dateline.tagging.retrieval import CANDIDATE
 
+# The words between a mention and the next: "Paris, Texas", "Paris in east Texas", "Paris and Texas".
+APART, COMMA, IN, AND = range(4)
 # How the next mention bears on this one.
 UNRELATED, MAY_HOLD, HOLDS = range(3)
+
+_JOINT = re.compile(
+    r"( ?[,(]?\s{0,16})|(,? in (?:the )?(?:(?:north|south|east|west|central)[a-z-]* )?)|(,? (?:and|or|&) )"
+)
+_LONGEST_JOINT = 24
 # A place is beyond doubt where it is this many times as populous as any namesake.
 _DOMINANCE = 1000
 _SMALLEST_NAMESAKE = 20
+_METROPOLIS = 1_000_000
+_GREAT_CITY, _STATE, _COUNTRY = 1, 2, 3
+_RELIABLE = Strategy.SAFE.value
 _PLAIN = (Alternation.NONE.value, Alternation.CASE.value, Alternation.ABBREVIATION.value)
 
 
@@ -26,47 +37,63 @@ class Certainty(NamedTuple):
     sure: Array
 
 
-def certainty(gazetteer: Gazetteer, candidates: Sequence[bytes], adjoins_next: Array) -> Certainty:
-    """For consecutive mentions, from their packed candidates and whether the next follows as in "Paris, Texas"."""
+def joint(text: str, end: int, next_start: int) -> int:
+    if next_start < end:  # a name inside a span that the sender gave
+        return COMMA if text.endswith(", ", 0, next_start) else APART
+    found = next_start - end <= _LONGEST_JOINT and _JOINT.fullmatch(text, end, next_start)
+    return (found.lastindex or APART) if found else APART
+
+
+def certainty(gazetteer: Gazetteer, candidates: Sequence[bytes], joints: Sequence[int]) -> Certainty:
+    """For consecutive mentions, from their packed candidates and their joints to the next."""
     records = np.frombuffer(bytearray().join(candidates), CANDIDATE)
     starts = starts_of([len(packed) for packed in candidates]) // CANDIDATE.itemsize
     rows = gazetteer.rows(np.ascontiguousarray(records["id"]))
-    relation, sure = _certainty(records, rows, starts, adjoins_next, gazetteer.places)
-    return Certainty(relation, sure)
+    return Certainty(*_certainty(records, rows, starts, np.array(joints, np.uint8), gazetteer.places))
 
 
 @kernel
-def _certainty(records: Array, rows: Array, starts: Array, adjoins_next: Array, places: Array) -> tuple[Array, Array]:
-    relation = np.zeros(len(adjoins_next), np.uint8)
-    sure = np.zeros(len(adjoins_next), np.int64)
-    for mention in range(len(sure)):
+def _certainty(records: Array, rows: Array, starts: Array, joints: Array, places: Array) -> tuple[Array, Array]:
+    relation, sure = np.zeros(len(joints), np.uint8), np.zeros(len(joints), np.int64)
+    fame = _fame(records, rows, starts, places)
+    for mention in range(len(joints)):
         first, end = starts[mention], starts[mention + 1]
-        is_division = first < end and places[rows[first]]["type"] <= PlaceType.STATE
-        held = plainly_held = inner = outer = 0
-        for container in range(end, starts[mention + 2] if adjoins_next[mention] else end):
-            row = rows[container]
-            kind = places[row]["type"]
-            if (
-                not PlaceType.COUNTRY <= kind <= PlaceType.COUNTY
-                or records[container]["alternation"] > Alternation.REDIRECT
-            ):
+        contained = joints[mention] == COMMA or joints[mention] == IN
+        listed = False
+        if (
+            contained
+            and fame[mention]
+            and fame[mention + 1]
+            and (fame[mention] > _GREAT_CITY or fame[mention + 1] == _GREAT_CITY)
+        ):
+            # Lists, though Oregon has its Washingtons and New York its Paris: "Washington, Oregon and Idaho".
+            after = joints[mention + 1] in (COMMA, AND) and fame[mention + 2] == fame[mention + 1]
+            before = joints[mention - 1] == COMMA and not relation[mention - 1]
+            abbreviated = end < starts[mention + 2] and records[end]["kind"] == NameKind.ABBREVIATION
+            listed = (after or before or joints[mention] == IN) and not abbreviated
+        towns = counties = inner = outer = 0
+        for container in range(end, starts[mention + 2] if contained else end):
+            row, kind = rows[container], places[rows[container]]["type"]
+            if not PlaceType.COUNTRY <= kind <= PlaceType.COUNTY or records[container]["alternation"] > _RELIABLE:
                 continue
-            if not is_division and container == end:
+            if container == end and joints[mention] == COMMA and not listed and fame[mention] < _STATE:
                 relation[mention] = MAY_HOLD
             for candidate in range(first, end):
-                place = places[rows[candidate]]
-                inside = row in (place["country"], place["admin1"], place["admin2"]) and row != rows[candidate]
-                if inside and records[candidate]["alternation"] <= Alternation.REDIRECT:
-                    held += 1
-                    if (
-                        records[candidate]["kind"] == NameKind.PRIMARY
-                        and records[candidate]["alternation"] != Alternation.TYPE
-                    ):
-                        plainly_held, inner, outer = plainly_held + 1, candidate, container
-        if held:
-            relation[mention] = HOLDS
-        # "Wyoming, Michigan" may as well be two of a list of states.
-        if plainly_held == 1 and (inner == first or not is_division):
+                place, match = places[rows[candidate]], records[candidate]
+                if row not in (place["country"], place["admin1"], place["admin2"]) or row == rows[candidate]:
+                    continue
+                plain = match["kind"] == NameKind.PRIMARY and match["alternation"] in _PLAIN
+                lesser = place["type"] > PlaceType.STATE and place["population"] < _METROPOLIS
+                if match["alternation"] > _RELIABLE or (lesser and fame[mention] and (listed or not plain)):
+                    continue
+                relation[mention] = HOLDS
+                # Even "Wyoming, Michigan" may be two states.
+                if plain and not (lesser and fame[mention] >= _STATE):
+                    if not towns:
+                        inner, outer = candidate, container
+                    towns += place["type"] > PlaceType.COUNTY
+                    counties += place["type"] <= PlaceType.COUNTY
+        if towns == 1 or towns + counties == 1:
             sure[mention], sure[mention + 1] = records[inner]["id"], records[outer]["id"]
         elif first < end and not sure[mention] and relation[mention] == UNRELATED:
             best, rival = records[first], _SMALLEST_NAMESAKE
@@ -76,3 +103,17 @@ def _certainty(records: Array, rows: Array, starts: Array, adjoins_next: Array, 
             if plain and places[rows[first]]["population"] >= _DOMINANCE * rival:
                 sure[mention] = best["id"]
     return relation, sure
+
+
+@kernel
+def _fame(records: Array, rows: Array, starts: Array, places: Array) -> Array:
+    """Whether each name is above all that of a great city, or of a state or country."""
+    fame = np.zeros(len(starts) - 1, np.uint8)
+    for mention in range(len(fame)):
+        for candidate in range(starts[mention], min(starts[mention] + 3, starts[mention + 1])):
+            place = places[rows[candidate]]
+            if place["type"] == PlaceType.CITY and place["population"] >= _METROPOLIS:
+                fame[mention] = _GREAT_CITY if records[candidate]["kind"] == NameKind.PRIMARY else fame[mention]
+            elif candidate == starts[mention] and place["type"] <= PlaceType.STATE:
+                fame[mention] = _STATE if place["type"] == PlaceType.STATE else _COUNTRY
+    return fame

@@ -84,13 +84,16 @@ _WORDS = (
 def cues_of(reading: Reading, first: Array, last: Array) -> Array:
     """The Cue bits of each span of tokens. FACILITY and QUALIFIES are for the caller to add."""
     items, (words, table) = reading.tokens.items, _table()
+    if not len(items):
+        return np.zeros(len(first), np.int64)
     around = items.take(np.array([first - 2, first - 1, last, last + 1, first]), mode="clip")
     # Nothing carries over a paragraph break, and so nothing from one text to the next.
     before, after = around["gap"][4] < PARAGRAPH, around["gap"][3] < PARAGRAPH
     after &= last + 1 < len(items)
-    positions = words.positions(around["key"][:4].flatten()).reshape(4, -1)
+    positions = words.positions(around["key"].flatten()).reshape(5, -1)
     cues = table[0, positions[0]] * (before & (table[1, positions[1]] & Cue.AFTER_OF.value > 0))
     cues |= table[1, positions[1]] * before | table[2, positions[2]] | table[3, positions[3]] * after
+    cues |= table[2, positions[4]] & (Cue.COUNTY | Cue.NATURE).value  # "County Clare", "Lake Placid"
     capitals = around["shape"] >= INITIAL
     opens = reading.opens.take(np.array([first, last + 1]), mode="clip")
     for cue, holds in (

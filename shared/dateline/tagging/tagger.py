@@ -12,7 +12,7 @@ from dateline.events.document import Document
 from dateline.events.tagged import Entity, Mention, Sighting, TaggedDocument
 from dateline.gazetteer import Gazetteer
 from dateline.model_files import load_model
-from dateline.tagging.certainty import certainty
+from dateline.tagging.certainty import APART, certainty, joint
 from dateline.tagging.cues import Cue, cues_of
 from dateline.tagging.events import EventFinder, Spans
 from dateline.tagging.given import identified_places, identifies_places, sightings
@@ -20,7 +20,7 @@ from dateline.tagging.lexicon import Lexicon
 from dateline.tagging.mentions import Mentions, merge
 from dateline.tagging.naming import Occurrence, group
 from dateline.tagging.reading import Reading, read
-from dateline.tagging.recogniser import Recogniser, Recognition
+from dateline.tagging.recogniser import FOUND, Recogniser, Recognition
 from dateline.tagging.retrieval import Retriever
 from dateline.tagging.roles import Role
 from dateline.text.keys import name_keys
@@ -28,7 +28,6 @@ from dateline.text.sentences import opens_sentence
 from dateline.text.tokens import Tokens, tokenise
 
 _SURELY_A_TOPONYM = 0.9
-_JOINERS = frozenset((", ", ",", " , ", " ", " (", ",  ", ",\n"))
 _LONGEST_NAME = 200
 
 
@@ -81,9 +80,8 @@ class Tagger:
         tokens = reading.tokens
         for result, document, sentences in zip(tagged, documents, _sentences(tokens, reading.opens), strict=True):
             result.sentences = sentences if document.sentences is None else document.sentences
-        if not len(tokens.items):
-            return
-        recognition = self._recognise(reading)
+        nothing = np.zeros(0, FOUND)
+        recognition = self._recognise(reading) if len(tokens.items) else Recognition(nothing, nothing)
         identified = identified_places(documents, self.gazetteer)
         mentions = merge(documents, tokens.text_starts, recognition.toponyms, identified)
         toponyms, entities = _spans(tokens, mentions.found), _spans(tokens, recognition.entities)
@@ -104,16 +102,16 @@ class Tagger:
         spans: Spans,
     ) -> None:
         offsets, bounds = spans.offsets.tolist(), list(pairwise(spans.starts.tolist()))
-        texts, adjoins = [], []
+        texts, joints = [], []
         for document, (first, end) in zip(documents, bounds, strict=True):
             text = document.text
             for index in range(first, end):
                 start, stop = offsets[index]
                 texts.append(text[start:stop])
-                adjoins.append(index + 1 < end and _adjoins(text, stop, offsets[index + 1][0]))
+                joints.append(joint(text, stop, offsets[index + 1][0]) if index + 1 < end else APART)
         names = [text if len(text) <= _LONGEST_NAME else "" for text in texts]
         candidates = self._retriever.candidates(names)
-        relations, sure = certainty(self.gazetteer, candidates, np.array(adjoins, np.bool_))
+        relations, sure = certainty(self.gazetteer, candidates, joints)
         found, token_starts = mentions.found, reading.tokens.items["start"].astype(np.int64)
         first_tokens = np.maximum(token_starts.searchsorted(found["start"], "right") - 1, 0)
         cues = cues_of(reading, first_tokens, np.maximum(token_starts.searchsorted(found["end"]) - 1, 0))
@@ -145,12 +143,6 @@ def _blank(document: Document) -> TaggedDocument:
         subject=document.title if document.links is not None else None,
         metadata=document.metadata,
     )
-
-
-def _adjoins(text: str, end: int, next_start: int) -> bool:
-    if next_start < end:
-        return text.endswith(", ", 0, next_start)
-    return next_start - end < 4 and text[end:next_start] in _JOINERS
 
 
 def _spans(tokens: Tokens, found: Array) -> Spans:

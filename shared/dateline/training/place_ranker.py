@@ -105,7 +105,8 @@ class _Choices:
             value, gradient, _ = self.measure(base + weights @ columns)
             return value + weights @ weights / 2, (columns @ gradient + weights) * scale
 
-        fitted = minimize(loss, np.zeros(len(columns)), jac=True, bounds=bounds, options={"maxiter": 120})
+        limits = [tuple(limit and limit / unit for limit in pair) for pair, unit in zip(bounds, scale, strict=True)]
+        fitted = minimize(loss, np.zeros(len(columns)), jac=True, bounds=limits, options={"maxiter": 120})
         return np.asarray(fitted.x * scale)
 
 
@@ -119,7 +120,11 @@ def train_trees(lessons: Sequence[Lesson], base: Trees | None = None) -> Trees:
     count = 30 if base else 200
     if base is None:
         linear = [name for name in names if not name.endswith("_behind") and name not in _NOT_LINEAR]
-        bounds = [{1: (0, None), -1: (None, 0), 0: (None, None)}[monotone.get(name, 0)] for name in linear]
+        bounds: list[tuple[float | None, float | None]] = [
+            {1: (0, None), -1: (None, 0), 0: (None, None)}[monotone.get(name, 0)] for name in linear
+        ]
+        # The corpora seldom set fame against "Moscow, Idaho", but the text must win when they do.
+        bounds[linear.index("contradicts_qualifier")] = (None, -5)
         columns = np.array([features[name] for name in linear], np.float64)
         slopes = choices.fit_linear(np.zeros(columns.shape[1]), columns, bounds)
         base = seedling(features, 5, dict(zip(linear, slopes.tolist(), strict=True)))

@@ -27,8 +27,8 @@ _ROLES = {
 }
 _BARE_NAME = re.compile(r"\s*(?:[Tt]he\s+(?!Hague))?(.*?)(?:\s*['’]s?)?\s*", re.DOTALL)
 _EPOCHS = 4
-_RATE = 0.03
-_HIDE_WORDS, _HIDE_FEATURE = 0.35, 0.15
+_RATE = 0.012
+_HIDE_WORDS, _HIDE_FEATURE = 0.35, 0.3
 
 
 def bare(marked: MarkedText) -> MarkedText:

@@ -32,6 +32,7 @@ _FAR_KM = 13000.0
 # The ranker also learns from the links that the starter network counts, so a few prove nothing.
 _CHANCE_LINKS = 3
 _PAIRED = (
+    *(("cue_street", "by_part"), ("cue_building", "by_part"), ("cue_qualifies", "is_county")),
     *(("cue_town", "is_town"), ("cue_county", "is_county"), ("cue_state", "is_state"), ("cue_nature", "is_feature")),
     *(("cue_dateline", "is_town"), ("cue_qualifies", "is_town"), ("cue_after_direction", "is_town")),
     *(("cue_acts", "is_capital"), ("company_countries", "is_capital"), ("company_countries", "population")),
@@ -76,7 +77,7 @@ def candidate_features(
     for key in ("same_country", "same_state", "within_250_km"):
         features[f"{key}_share"] = np.expm1(features[key]) / np.maximum(features["company"], 1)
     features["alone"] = features["same_state"] + features["listed_with_like"] + features["cue_state"] < 0.2
-    features["contradicts_qualifier"] = features["qualifier_holds_behind"] * (places["type"] > PlaceType.STATE)
+    features["contradicts_qualifier"] = features["qualifier_holds_behind"]
     # What holds for a whole name can tell its candidates apart only together with something of theirs.
     for of_name, of_place in _PAIRED:
         features[f"{of_name}_and_{of_place}"] = features[of_name] * features[of_place]

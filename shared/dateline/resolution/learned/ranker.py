@@ -29,6 +29,7 @@ from dateline.resolution.learned.holders import Holders, possible_holders
 from dateline.resolution.learned.stream_evidence import KINDS, stream_evidence
 from dateline.resolution.ties import Ties
 from dateline.tagging.alternations import Alternation
+from dateline.tagging.retrieval import SPELLED
 from dateline.trees import Features, Trees
 
 # Below this chance of being right, no answer is better than a guess.
@@ -107,12 +108,7 @@ def starter_network(models: Path | None) -> Network:
 
 
 def shortlist_of(field: Field, stream_weights: Array, starter: Network, live: Network, ties: Ties) -> Shortlist:
-    # "Kansas City" is never Kansas.
-    field = field.only(
-        ~is_stretch(field)
-        | (field.places["type"] > PlaceType.STATE)
-        | (field.candidates["alternation"] == Alternation.DIRECTION)
-    )
+    field = field.only(~_ruled_out(field))
     sites, company, priors = sites_at(field.places, field.rows), company_of(field), priors_of(field)
     beliefs = believe(field, sites, company, priors, believe(field, sites, company, priors, priors))
     stream = stream_evidence(field, sites, company, shares(field, beliefs), starter, live, ties)
@@ -131,6 +127,15 @@ def opinion_of(shortlist: Shortlist, scores: Array) -> Opinion:
     best = field.best(probability)
     near = km_between(sites, sites.take(best[field.name_of])) < NEAR_KM
     return Opinion(probability, best, field.totals(probability * near))
+
+
+def _ruled_out(field: Field) -> Array:
+    """Kansas for "Kansas City", and Sudan for "S.D.": large places, by a rule that the name does not need."""
+    candidates = field.candidates
+    spelled = candidates["likeness"] & SPELLED > 0
+    by_code = (candidates["kind"] == NameKind.CODE) & ~spelled & (field.totals(spelled) > 0)[field.name_of]
+    by_type = is_stretch(field) & (candidates["alternation"] == Alternation.TYPE)
+    return np.asarray(by_code | (by_type & (field.places["type"] <= PlaceType.STATE)))
 
 
 def _with_holders(shortlist: Shortlist, opinion: Opinion, holders: Holders, chance: Array) -> Opinion:
@@ -157,6 +162,10 @@ def _decide(shortlist: Shortlist, opinion: Opinion, evidence: Features) -> Ranki
     far = (features["within_800_km"][chosen] + features["same_country"][chosen] < 0.1) & (
         features["company"][chosen] > 0.5
     )
-    answered = (confidence >= LEAST_CONFIDENCE) & ~(own & far & (field.totals(probability) < 0.5))
+    # A guess is not worth making for words that may not be a toponym at all.
+    likelihood = shortlist.company.likelihood
+    answered = (confidence * likelihood >= LEAST_CONFIDENCE + (1 - likelihood) / 2) & ~(
+        own & far & (field.totals(probability) < 0.5)
+    )
     within = ~own | features["by_part"][chosen]
     return Ranking(field, np.where(answered, chosen, -1), confidence, within, probability, evidence)
