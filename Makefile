@@ -33,9 +33,20 @@ lint: .venv/developing
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/developing
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[spacy]'
-	$(BIN)/python -m benchmarks.speed
+bench: .venv/developing .venv/baseline/installed
+	$(BIN)/python -m benchmarks.speed .venv/baseline/bin/python
+	$(BIN)/python -m benchmarks.gazetteer
+
+# spaCy's models are not on PyPI.
+.venv/baseline/installed: | .venv/installed
+ifneq ($(shell command -v micromamba),)
+	micromamba create --yes --quiet --prefix $(CURDIR)/$(@D) --channel conda-forge python=3.11 spacy spacy-model-en_core_web_sm click
+else
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet spacy click
+	$(@D)/bin/python -m spacy download en_core_web_sm
+endif
+	@touch $@
 
 models: install
 	$(BIN)/dateline gazetteer build $(DATA)/geonames --out .venv/reference

@@ -17,10 +17,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from benchmarks.public_data import DATA
 from dateline import Geoparser
 from dateline_services.local.processes import LOOPBACK, ProcessGroup, free_port, last_line
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared/data/corpora/lgl.dev.jsonl"
+CORPUS = DATA / "corpora/lgl.dev.jsonl"
 TARGET_MS = 2
 
 

@@ -16,7 +16,9 @@ from time import process_time
 
 import msgspec
 
-from benchmarks.papers import DATA, percent, print_table
+from benchmarks.papers import percent
+from benchmarks.public_data import DATA
+from benchmarks.tables import print_table
 from dateline.events.tagged import Event
 from dateline.tagging.events import EventFinder
 from dateline.tagging.events.teacher import Parse, event_nouns, lesson_of

@@ -14,11 +14,10 @@ import click
 import pyarrow
 from pyarrow import parquet
 
+from benchmarks.public_data import NEWS
 from dateline import Geoparser
 from dateline.output import FORMATS, writer
 from dateline.sources import batched, read_documents
-
-NEWS = Path(__file__).resolve().parents[2] / "shared/data/news/wikinews-en.jsonl.xz"
 
 
 def as_json_lines(records):

@@ -21,6 +21,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.public_data import NEWS
 from dateline import Geoparser
 from dateline.gazetteer import Gazetteer
 from dateline.gazetteer.layout import Seat
@@ -29,7 +30,6 @@ from dateline.gazetteer.sources.default import default_records
 from dateline.sources import read_documents
 
 ROWS, ALTERNATE_NAMES = 13_000_000, 19_000_000
-NEWS = Path(__file__).resolve().parents[2] / "shared" / "data" / "news" / "wikinews-en.jsonl.xz"
 SYLLABLES = [consonant + vowel for consonant in "bdfghklmnprstvz" for vowel in ("a", "e", "i", "o", "u", "ar", "én")]
 CYRILLIC = str.maketrans("abdefghiklmnoprstuvz", "абдефгхиклмнопрстувз")
 # A feature class and code, the pattern of such a place's name, and how many in a hundred rows are like it.

@@ -15,6 +15,8 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from benchmarks.public_data import CORPORA, DATA
+from benchmarks.tables import print_table
 from dateline.arrays import owners
 from dateline.evaluation.corpus import read_corpus
 from dateline.evaluation.measures import mean, measure
@@ -29,8 +31,6 @@ from dateline.sources import batched, read_documents
 from dateline.tagging import Tagger
 from dateline.tagging.alternations import Strategy
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-CORPORA = {"lgl": "LGL", "geowebnews": "GeoWebNews", "trnews": "TR-News"}
 WITH_TABLE = "h4, with the table of entities"
 DUPLICATES = (2, 5, 10, 50, 100, 1000)
 
@@ -44,13 +44,6 @@ ROBERTS_AMBIGUITY = ((80.2, 16.6), (19.8, 83.4), (3.2, 61.3), (1.1, 43.3), (0.08
 ROBERTS_RETRIEVAL = ("5.97 / 62.67", "5.71 / 68.78", "6.31 / 94.81", "6.31 / 97.01", "0.88 / 97.36")
 ROBERTS_ACCURACY = {"h1": "92.0 / 93.3", "h2": "87.9 / 92.1", "h3": "92.4 / 94.7", "h4": "93.6 / 94.8"}
 ROBERTS_RECALL = (93.57, 94.64, 95.32, 95.48, 95.68, 95.74, 95.74, 95.78, 95.81, 95.84)
-
-
-def print_table(title, note, header, rows):
-    print(f"### {title}\n\n{note}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join("" if cell is None else str(cell) for cell in row) + " |")
-    print()
 
 
 def percent(*rates, digits=1):

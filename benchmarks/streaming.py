@@ -12,13 +12,12 @@ import click
 import psutil
 
 from benchmarks.faults.workers import has_consumed, wait_until
+from benchmarks.public_data import NEWS
 from benchmarks.streaming_stack import Up
 from dateline.sources import read_documents
 from dateline_services.kafka.cluster import Cluster
 from dateline_services.kafka.reading import read_batches
 from dateline_services.kafka.sender import Sender
-
-NEWS = Path(__file__).resolve().parents[2] / "shared/data/news/wikinews-en.jsonl.xz"
 
 
 class Load:
@@ -76,15 +75,8 @@ def latencies(load, rate, count):
     return [arrived[key] - due for key, due in sent.items()]
 
 
-@click.command()
-@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.option("--documents", default=10_000, show_default=True, help="For each run of the throughput.")
-@click.option("--seconds", default=15, show_default=True, help="For each run of the latency.")
-@click.option("--runs", default=3, show_default=True)
-@click.option("--baseline", type=float, help="The baseline's words per CPU-second on this machine.")
-def main(files, documents, seconds, runs, baseline):
-    """Measure `dateline up` on the articles in FILES, by default those of Wikinews."""
-    texts = [document.text for document in read_documents(files or [NEWS])]
+def report(texts, baseline=None, documents=10_000, seconds=15, runs=3):
+    """`baseline` is in words per CPU-second. Each run sends `documents` at once, and 100 a second for `seconds`."""
     with tempfile.TemporaryDirectory() as state, Up(Path(state)) as up:
         load = Load(up, texts)
         throughput(load, 1000)
@@ -101,6 +93,13 @@ def main(files, documents, seconds, runs, baseline):
     print(f"Through Kafka: {speed:,.0f} words per CPU-second{ratio} (target 15 times the baseline)")
     middle, tail = (1000 * statistics.median(run[at] for run in delays) for at in (49, 98))
     print(f"Publish to resolution at 100 a second: median {middle:.0f} ms, 99th percentile {tail:.0f} ms (target 100)")
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def main(files):
+    """Measure `dateline up` on the articles in FILES, by default those of Wikinews."""
+    report([document.text for document in read_documents(files or [NEWS])])
 
 
 if __name__ == "__main__":

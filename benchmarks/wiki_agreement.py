@@ -10,15 +10,14 @@ import json
 import lzma
 import re
 from collections import Counter
-from pathlib import Path
 
 import mwparserfromhell
 from mwparserfromhell import nodes
 
+from benchmarks.public_data import SHARED
 from dateline.sources.wiki.site import Site
 from dateline.sources.wiki.wikitext import scan
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 ENGLISH = Site.of("en.wikipedia.org")
 HIDDEN_TAGS = re.compile("ref|references|table|[uod]l|h[1-6]|gallery|imagemap|timeline|math|pre|score|source|graph")
 SPACED_TAGS = {"br", "hr", "p", "div", "center", "blockquote", "poem", "li", "tr", "td", "th"}

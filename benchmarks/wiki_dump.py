@@ -20,7 +20,8 @@ from pathlib import Path
 
 import mwparserfromhell
 
-from benchmarks.wiki_agreement import SHARED, shared_pages
+from benchmarks.public_data import SHARED
+from benchmarks.wiki_agreement import shared_pages
 from dateline.gazetteer.build import build_gazetteer
 from dateline.sources.wiki.pages import is_list
 from tests.sources.wiki.exports import article, export, page, revision

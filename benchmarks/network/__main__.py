@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.network import building, reading, stream
 from benchmarks.network.live import Live
-from benchmarks.streaming import NEWS
+from benchmarks.public_data import NEWS
 from dateline.network import Network
 from dateline.network.sizes import Sizes
 from dateline.network.tables import SCALE

@@ -1,0 +1,1 @@
+"""Dateline's speed through each interface, beside the baseline."""
