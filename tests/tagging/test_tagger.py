@@ -67,7 +67,7 @@ def test_the_short_cut_for_the_updater_sights_what_tagging_sights(geoparser):
     documents = [
         as_document(document)
         for document in (
-            "Rain fell in Dayton, Ohio. It reached Nairobi too.",
+            "Rain fell in Dayton, Ohio. It also fell in Ouagadougou.",
             {"text": "One. Two, Paris.", "title": "T", "links": [{"start": 10, "end": 15, "target": "Paris"}]},
             {"text": "a. B", "sentences": [], "mentions": [{"start": 3, "end": 4, "geonames_id": 9}]},
             {"text": "   ", "mentions": [{"start": 0, "end": 1, "geonames_id": 9}]},

@@ -23,7 +23,7 @@ def train(*arguments):
 def test_laid_out_trees_score_as_a_plain_walk_does_and_have_learned():
     chance = np.random.default_rng(1)
     features = {"a": chance.random(500), "b": chance.random(500)}
-    labels = (features["a"] > 0.5) ^ (features["b"] > 0.5)
+    labels = abs(features["a"] - 0.5) + abs(features["b"] - 0.5) > 0.5
     trees = grow(seedling(features, 3, {"a": 0.5}), features, logistic_loss(labels, np.ones(500)), 300, {})
 
     def walk(row):

@@ -40,6 +40,11 @@ class LabelledDocument(NamedTuple):
         """The document with the gold spans, but not their places, as its `mentions`."""
         return msgspec.structs.replace(self.document, mentions=[GivenMention(t.start, t.end) for t in self.toponyms])
 
+    def with_places(self) -> Document:
+        """The document with the gold places as its `mentions`, and nothing else for the network to learn."""
+        mentions = [GivenMention(t.start, t.end, t.geonames_id) for t in self.toponyms]
+        return msgspec.structs.replace(self.document, mentions=mentions, links=[], title=None)
+
 
 def read_corpus(path: Path, on_error: OnError = fail) -> Iterator[LabelledDocument]:
     """The file may be packed."""

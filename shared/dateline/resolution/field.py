@@ -22,13 +22,14 @@ class Field:
     """Document d has `names[name_starts[d]:name_starts[d + 1]]`, and likewise name n its candidates.
 
     `candidates` (CANDIDATE records), `rows` (of the gazetteer) and `bias` (the user's preference, as log odds) run in
-    parallel. A name that the sender settled has that one candidate.
+    parallel. A name that the sender settled has that one candidate. `likelihood` is that of its being a toponym.
     """
 
     gazetteer: Gazetteer
     documents: Sequence[TaggedDocument]
     names: list[Name]
     name_starts: Array
+    likelihood: Array
     candidate_starts: Array
     candidates: Array
     rows: Array
@@ -43,7 +44,8 @@ class Field:
         rows = gazetteer.rows(np.ascontiguousarray(candidates["id"]))
         name_starts = starts_of([len(document.names) for document in documents])
         candidate_starts = starts_of([len(records) for records in packed]) // CANDIDATE.itemsize
-        field = cls(gazetteer, documents, names, name_starts, candidate_starts, candidates, rows, np.zeros(len(rows)))
+        likelihood, bias = _likelihood(documents, name_starts), np.zeros(len(rows))
+        field = cls(gazetteer, documents, names, name_starts, likelihood, candidate_starts, candidates, rows, bias)
         return field.only((rows >= 0) & (candidates["alternation"] <= most))
 
     def only(self, keep: Array) -> "Field":
@@ -139,6 +141,14 @@ class Method(Protocol):
         """The last Alternation whose candidates it ranks."""
 
     def rank(self, field: Field, network: "Network") -> Ranking: ...
+
+
+def _likelihood(documents: Sequence[TaggedDocument], name_starts: Array) -> Array:
+    firsts = zip(documents, name_starts.tolist(), strict=False)
+    names = np.array([first + mention.name for document, first in firsts for mention in document.mentions], np.int64)
+    probability = [mention.probability for document in documents for mention in document.mentions]
+    totals, counts = (np.bincount(names, weights, name_starts[-1]) for weights in (probability, None))
+    return np.asarray(totals / np.maximum(counts, 1))
 
 
 def _settled(geonames_id: int) -> bytes:

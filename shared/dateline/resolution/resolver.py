@@ -150,7 +150,7 @@ class Resolver:
         for name, row, confidence in zip(
             field.name_of[others].tolist(),
             field.rows[others].tolist(),
-            probability[others].round(3).tolist(),
+            (probability[others] * field.likelihood[field.name_of[others]]).round(3).tolist(),
             strict=True,
         ):
             if len(found[name]) < self._alternatives:

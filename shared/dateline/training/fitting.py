@@ -32,6 +32,8 @@ _FOLDS = 3
 _LEAST_TOPONYMS = 50
 # No corpus has a dense network to learn this from. By design, two or three established ties outweigh any prior.
 _TIE_WEIGHT = 4.0
+# The corpora's people are seldom tied to their places, but a user's own table must be able to settle a close call.
+_LEAST_PARTICIPANT_WEIGHT = 0.5
 
 
 def fit(
@@ -48,11 +50,10 @@ def fit(
     step("toponyms")
     save_model(out, "toponyms", _judge(corpus, background, gazetteers, out if background else None)._asdict())
     step("ranker")
-    school = _School(gazetteers, out, background.entities if background else None)
     if background is None:
-        lessons = [school.lesson(corpus, 0, 1.0)]
-        save_model(out, "ranker", train_trees(lessons, LearnedRanker.load(None, school.ties[0]).trees)._asdict())
+        _adapt_ranker(School(gazetteers, out, None, starter_network(None)), corpus, out)
         return
+    school = School(gazetteers, out, background.entities, starter_network(out))
     _fit_ranker(school, corpus, background, out)
     step("papers")
     tagged = school.taggers[0].tag([labelled.with_spans() for labelled in corpus])
@@ -78,13 +79,13 @@ def _judge(
     return train_judge(parts, None if background else Trees(**load_model(None, "toponyms")))
 
 
-class _School:
+class School:
     """Turns labelled documents into lessons, with each of the gazetteers."""
 
-    def __init__(self, gazetteers: Sequence[Gazetteer], models: Path, entities: Path | None) -> None:
+    def __init__(self, gazetteers: Sequence[Gazetteer], models: Path, entities: Path | None, starter: Network) -> None:
         self.taggers = [Tagger(gazetteer, models=models) for gazetteer in gazetteers]
         self.ties = [Ties(gazetteer, None if index else entities) for index, gazetteer in enumerate(gazetteers)]
-        self.starter = starter_network(models)
+        self.starter = starter
 
     def lesson(
         self, corpus: Sequence[LabelledDocument], which: int, weight: float, live: Network | None = None
@@ -94,10 +95,28 @@ class _School:
         shortlist = shortlist_of(field, np.zeros(len(KINDS)), self.starter, live or Network.empty(), self.ties[which])
         return lesson_of(shortlist, corpus, weight)
 
+    def lessons(self, corpus: Sequence[LabelledDocument], background: Background) -> tuple[list[Lesson], list[Lesson]]:
+        """Those of the corpus, and those of the background."""
+        return (
+            [self.lesson(corpus, 0, 1.0), self.lesson(corpus, -1, 0.5)],
+            [self.lesson(part[half::2], -half, weight) for part, weight in background.places for half in (0, 1)],
+        )
 
-def _fit_ranker(school: _School, corpus: Sequence[LabelledDocument], background: Background, out: Path) -> None:
-    own = [school.lesson(corpus, 0, 1.0), school.lesson(corpus, -1, 0.5)]
-    others = [school.lesson(part[half::2], -half, weight) for part, weight in background.places for half in (0, 1)]
+
+def _adapt_ranker(school: School, corpus: Sequence[LabelledDocument], out: Path) -> None:
+    """The trees know no place by name. The starter network does, so it learns what the corpus's names meant."""
+    shipped, sighted = school.starter, school.taggers[0].sight([labelled.with_places() for labelled in corpus])
+    (shipped + Network.of(sighted)).save(out / "starter")
+    lessons = []
+    for half in (0, 1):
+        # The trees must not find a document's own labels in the network.
+        school.starter = shipped + Network.of(sighted[1 - half :: 2])
+        lessons.append(school.lesson(corpus[half::2], 0, 1.0))
+    save_model(out, "ranker", train_trees(lessons, LearnedRanker.load(None, school.ties[0]).trees)._asdict())
+
+
+def _fit_ranker(school: School, corpus: Sequence[LabelledDocument], background: Background, out: Path) -> None:
+    own, others = school.lessons(corpus, background)
     save_model(out, "ranker", train_trees(own + others)._asdict())
 
     # What builds on the trees must see them err, so it learns from documents that they were not trained on.
@@ -118,4 +137,5 @@ def _fit_ranker(school: _School, corpus: Sequence[LabelledDocument], background:
     ]
     weights = fit_stream_weights(streamed, [unseen(lesson, folds[part::5]) for part, lesson in enumerate(streamed)])
     weights[KINDS.index("network_ties")] = _TIE_WEIGHT
+    weights[KINDS.index("participants")] = max(weights[KINDS.index("participants")], _LEAST_PARTICIPANT_WEIGHT)
     save_model(out, "stream", {"weights": weights})

@@ -23,7 +23,7 @@ from dateline.training.role_network import bare, role_examples, train_roles
 from dateline.training.translations import projected
 from dateline.training.wiki_links import labelled_by_links
 from dateline.training.word_usage import count_usage
-from dateline.training.written import Filler, written_lines
+from dateline.training.written import Filler, with_unlisted_town, written_lines
 
 _FILLINGS = 4
 _MOST_PARTIAL = 2500
@@ -73,8 +73,10 @@ def lay_foundation(
 def background_of(material: Material, lexicon: Lexicon, gazetteers: Sequence[Gazetteer]) -> Background:
     chance, gazetteer = random.Random(2), gazetteers[0]
     taught, translated, written = _texts(material, lexicon, gazetteers, held_out=True)
-    filler = Filler(material.people, Renamer(gazetteer, chance).town, chance)
-    identified = [labelled for line in written_lines() if (labelled := filler.labelled(line, gazetteer)).toponyms]
+    names = Renamer(gazetteer, chance)
+    filler, lines = Filler(material.people, names.town, chance), written_lines()
+    lines += [other for line in lines if (other := with_unlisted_town(line, names.city()))]
+    identified = [labelled for line in lines if (labelled := filler.labelled(line, gazetteer)).toponyms]
 
     def some(corpus: Sequence[LabelledDocument], most: int) -> list[LabelledDocument]:
         return chance.sample(corpus, min(len(corpus), most))

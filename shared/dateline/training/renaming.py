@@ -10,6 +10,7 @@ from dateline.gazetteer.layout import PlaceType
 from dateline.training.marked_text import MarkedText
 
 _FAMOUS = 400
+_LARGE_CITIES = 2000
 _AGENCIES = ("", "", " (AP)", " (Reuters)", " (AFP)")
 _DASHES = (" — ", " - ", " -- ", " – ", ": ")
 
@@ -20,6 +21,8 @@ class Renamer:
         english = np.isin(places["country"], [gazetteer.country_row(code) for code in ("US", "GB", "CA", "AU")])
         self._towns = np.flatnonzero((places["type"] == PlaceType.CITY) & english).tolist()
         self._famous = np.argsort(places["names"], kind="stable")[-_FAMOUS:].tolist()
+        sizes = places["population"] * (places["type"] == PlaceType.CITY)
+        self._cities = np.argsort(sizes, kind="stable")[-_LARGE_CITIES:].tolist()
         self._gazetteer, self._chance = gazetteer, chance
         self._states = [form for state in us.STATES for form in (state.ap_abbr, state.ap_abbr, state.abbr, state.name)]
 
@@ -38,6 +41,9 @@ class Renamer:
 
     def town(self, famous: bool = False) -> str:
         return self._gazetteer.name(self._chance.choice(self._famous if famous else self._towns))
+
+    def city(self) -> str:
+        return self._gazetteer.name(self._chance.choice(self._cities))
 
     def _with_dateline(self, sentence: MarkedText) -> MarkedText:
         chance = self._chance

@@ -17,11 +17,18 @@ from dateline.training.marked_text import MarkedText
 
 _MARKUP = re.compile(r"\[([^|\[\]]+)\|([A-Z_]+)(?:=([^\]]+))?\]|\{(\w+)\}")
 _SLOT = re.compile(r"\{(\w+)\}")
+_QUALIFIED_TOWN = re.compile(r"\[([^|\[\]]+)\|GPE=[^\],]+, [^\]]+\], \[[^|\[\]]+\|GPE=[^\]]+\](?!, \[| and| or)")
 
 
 def written_lines() -> list[str]:
     files = sorted(Path(__file__).with_name("sentences").glob("*.txt"))
     return [line for file in files for line in file.read_text(encoding="utf-8").splitlines() if line]
+
+
+def with_unlisted_town(line: str, name: str) -> str | None:
+    """ "Bergamo, Texas" for "Paris, Texas": the same place, under a name that the gazetteer knows only elsewhere."""
+    found = _QUALIFIED_TOWN.search(line)
+    return found and line.replace(f"[{found[1]}|", f"[{name}|")
 
 
 class Filler:

@@ -40,8 +40,8 @@ def test_a_publishers_home_is_learned_from_its_stream_and_applies_to_it_alone(ge
 
 
 def test_the_network_moves_a_name_only_beside_the_places_it_was_tied_to(geoparser, places):
-    stories = [f"On day {day}, a team from Portland, Maine played in Ashtabula, Ohio." for day in range(8)]
-    engine, text = learned_from(geoparser, stories), "Flights link Portland and Ashtabula."
+    stories = [f"On day {day}, a team from Portland, Maine played in Paducah, Kentucky." for day in range(8)]
+    engine, text = learned_from(geoparser, stories), "Flights link Portland and Paducah."
     assert places(text)["Portland"] == "Portland, Oregon, US"
     assert places(text, engine)["Portland"] == "Portland, Maine, US"
     assert places("Flights link Portland and Seattle.", engine)["Portland"] == "Portland, Oregon, US"
@@ -58,5 +58,6 @@ def test_an_unknown_place_alone_has_no_answer(geoparser):
     assert (toponym["match"], toponym["place"], toponym["confidence"]) == (None, None, 0)
 
 
-def test_a_namesake_on_another_continent_does_not_stand_in_for_a_missing_place(places):
-    assert places("The mill in Bergamo, Nebraska, has closed.").get("Bergamo", "US").endswith("US")
+@pytest.mark.parametrize("name", ["Bergamo", "Osaka"])
+def test_a_namesake_on_another_continent_does_not_stand_in_for_a_missing_place(places, name):
+    assert places(f"The mill in {name}, Nebraska, has closed.").get(name, "US").endswith("US")

@@ -108,7 +108,7 @@ def believe(field: Field, sites: Array, company: Company, priors: Array, heeded:
     """Log odds for each candidate, after it has heard the other names' shortlists by the log odds `heeded`."""
     listed = np.flatnonzero(shortlisted(field, heeded))
     starts = np.searchsorted(listed, field.candidate_starts)
-    weights = shares(field, priors * 0.7 + heeded * 0.3)[listed] * company.likelihood[field.name_of[listed]]
+    weights = shares(field, priors * 0.7 + heeded * 0.3)[listed] * field.likelihood[field.name_of[listed]]
     return np.asarray(
         priors
         + _hear(sites, field.candidate_starts, sites.take(listed), starts, weights, company.others, company.bonds)

@@ -18,7 +18,7 @@ _LONGEST_LIST_GAP = 6
 class Company(NamedTuple):
     """`others[n]` are names, padded with -1; `bonds` and `gaps` (in characters) run in parallel.
 
-    The rest has one value a name: its number of `mentions`, the `offset` of the first, and how likely it is a toponym.
+    The rest has one value a name: its number of `mentions`, and the `offset` of the first.
     """
 
     others: Array
@@ -26,7 +26,6 @@ class Company(NamedTuple):
     gaps: Array
     mentions: Array
     offset: Array
-    likelihood: Array
 
 
 def company_of(field: Field) -> Company:
@@ -45,10 +44,7 @@ def company_of(field: Field) -> Company:
     ]
     qualifiers = np.array([name.qualifier for name in field.names], np.int64)
     qualifiers += (qualifiers >= 0) * field.name_starts[field.document_of]
-    probability = [mention.probability for document in documents for mention in document.mentions]
-    others, bonds, gaps, counts, offset = _company(mentions, starts, np.array(together, np.int64), qualifiers)
-    likelihood = np.bincount(mentions[:, 0], probability, len(counts)) / np.maximum(counts, 1)
-    return Company(others, bonds, gaps, counts, offset, likelihood)
+    return Company(*_company(mentions, starts, np.array(together, np.int64), qualifiers))
 
 
 @kernel

@@ -47,7 +47,7 @@ def candidate_features(
 ) -> Features:
     places, name = field.places, field.name_of
     believed = shares(field, beliefs)
-    weights = believed * company.likelihood[name]
+    weights = believed * field.likelihood[name]
     features = {
         "population": np.log1p(places["population"]),
         "names": np.log1p(places["names"], dtype=np.float64),

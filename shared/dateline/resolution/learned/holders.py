@@ -38,7 +38,7 @@ def possible_holders(
 ) -> Holders | None:
     doubtful = np.flatnonzero(confidence < _DOUBTFUL)
     others = company.others[doubtful]
-    credible = np.append(confidence * company.likelihood, 0)
+    credible = np.append(confidence * field.likelihood, 0)
     owner, slot = np.nonzero(credible[others] > _CREDIBLE)
     if not len(owner):
         return None

@@ -36,6 +36,7 @@ from dateline.trees import Features, Trees
 LEAST_CONFIDENCE = 0.15
 _LEAST_HOLDER_CHANCE = 0.4
 _POSSIBLE = 0.02
+_PROBABLY_LISTED = 0.75
 _FOR_THE_SMALLER = 0.2
 # The shipped trees have never met a place from a user's own table.
 _FOR_USERS_OWN = 8.0
@@ -141,7 +142,7 @@ def _ruled_out(field: Field) -> Array:
 def _with_holders(shortlist: Shortlist, opinion: Opinion, holders: Holders, chance: Array) -> Opinion:
     """Where another of the document's places is likelier to be near the truth than a name's own best candidate."""
     field, sites, (probability, best, confidence) = shortlist.field, shortlist.sites, opinion
-    least = np.maximum(confidence, _LEAST_HOLDER_CHANCE / shortlist.company.likelihood)
+    least = np.maximum(confidence, _LEAST_HOLDER_CHANCE / field.likelihood)
     pairs = np.flatnonzero(chance > least[holders.names])
     merit = chance[pairs] - _FOR_THE_SMALLER * (sites["type"][holders.candidates[pairs]] <= PlaceType.STATE)
     pairs = pairs[np.lexsort((-merit, holders.names[pairs]))]
@@ -151,7 +152,11 @@ def _with_holders(shortlist: Shortlist, opinion: Opinion, holders: Holders, chan
     # A namesake in or beside the holder is the place itself.
     beside = near_one_another(sites, sites.take(chosen[field.name_of]), NEAR_KM) & (probability > _POSSIBLE)
     namesake = field.best(np.where(beside, probability, -1))[names]
-    chosen[names] = np.where((namesake >= 0) & beside[namesake], namesake, chosen[names])
+    is_beside = (namesake >= 0) & beside[namesake]
+    chosen[names] = np.where(is_beside, namesake, chosen[names])
+    # Doubt between namesakes is not doubt that the gazetteer has the place.
+    listed = names[~is_beside & (field.totals(probability)[names] > _PROBABLY_LISTED)]
+    chosen[listed], confidence[listed] = best[listed], opinion.confidence[listed]
     return Opinion(probability, chosen, confidence)
 
 
@@ -159,13 +164,11 @@ def _decide(shortlist: Shortlist, opinion: Opinion, evidence: Features) -> Ranki
     field, features, (probability, chosen, confidence) = shortlist.field, shortlist.features, opinion
     own = (chosen >= 0) & (field.name_of[chosen] == np.arange(len(chosen)))
     # A namesake far from all else is no answer for a place that the gazetteer probably lacks.
-    far = (features["within_800_km"][chosen] + features["same_country"][chosen] < 0.1) & (
-        features["company"][chosen] > 0.5
-    )
+    far = features["within_800_km"] + features["same_country"] + features["country_named"] < 0.1
+    lacking = (field.totals(probability) < 0.5)[field.name_of] | (features["qualifier_state_elsewhere"] > 0.5)
+    stands_in = own & (far & lacking & (features["company"] > 0.5))[chosen]
     # A guess is not worth making for words that may not be a toponym at all.
-    likelihood = shortlist.company.likelihood
-    answered = (confidence * likelihood >= LEAST_CONFIDENCE + (1 - likelihood) / 2) & ~(
-        own & far & (field.totals(probability) < 0.5)
-    )
+    likelihood = field.likelihood
+    answered = (confidence * likelihood >= LEAST_CONFIDENCE + (1 - likelihood) / 2) & ~stands_in
     within = ~own | features["by_part"][chosen]
     return Ranking(field, np.where(answered, chosen, -1), confidence, within, probability, evidence)

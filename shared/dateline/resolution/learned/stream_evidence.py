@@ -34,7 +34,7 @@ def stream_evidence(
             continue
         known = open_to_doubt[network.totals(field.ids[open_to_doubt]) > 0]
         candidates, seeds = _pairs(field, company, best, known)
-        weights = believed[seeds] * company.likelihood[field.name_of[seeds]]
+        weights = believed[seeds] * field.likelihood[field.name_of[seeds]]
         if network is starter:
             score = np.bincount(
                 candidates, weights * network.dicos(field.ids[candidates], field.ids[seeds]), len(field.rows)
