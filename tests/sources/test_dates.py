@@ -12,6 +12,9 @@ from dateline.sources.dates import timestamp
         "2026/03/14 8:30",
         "Sat, 14 Mar 2026 03:30:00 EST",
         "March 14, 2026 8:30 AM",
+        "Sat Mar 14, 2026 | 4:30am ET",
+        "1:30 AM PT, Sat March 14, 2026",
+        "9:30 AM, Mar 14, 2026 CET",
         "14.03.2026 08:30",
         "3/14/26 8:30",
         "20260314083000",
@@ -22,6 +25,10 @@ from dateline.sources.dates import timestamp
 )
 def test_spellings_of_one_moment(spelling):
     assert timestamp(spelling) == "2026-03-14T08:30:00Z"
+
+
+def test_a_day_without_a_time_is_that_day_in_any_zone():
+    assert timestamp("December 13, 2016 MST") == timestamp("13 December 2016 GMT") == "2016-12-13T00:00:00Z"
 
 
 @pytest.mark.parametrize("spelling", ["soon", "March 14", "2026-02-30T00:00:00Z", "01/02/2026", "1 May 2026 8:00 XYZ"])

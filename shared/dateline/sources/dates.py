@@ -14,8 +14,16 @@ _DAY_OR_MONTH_FIRST = re.compile(r"(?<![\d:./+-])(\d\d?)([./-]) ?(\d\d?)\2 ?(?:\
 _NUMBER = re.compile(r"\d{5}(?:[.,]\d+)?|\d{9,10}(?:\.\d+)?|\d{12,13}")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _MAX_CHARACTERS = 100
-# The zone names that RFC 822, and so RSS, allows.
+# The zone names that RFC 822, and so RSS, allows; then those of news sites' bylines.
 _ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "UT": 0}
+_ZONES |= {"BST": 1, "CET": 1, "CEST": 2, "JST": 9, "AEST": 10, "AEDT": 11}
+_SEASONAL_ZONES = {
+    "ET": "America/New_York",
+    "CT": "America/Chicago",
+    "MT": "America/Denver",
+    "PT": "America/Los_Angeles",
+}
+_ZONE_NAME = re.compile(rf"\b(?:{'|'.join([*_ZONES, *_SEASONAL_ZONES])}|GMT|UTC)\b(?![+-])")
 
 
 def timestamp(value: object, order: DateOrder | None = None) -> str:
@@ -55,7 +63,7 @@ def _parse(text: str, order: DateOrder | None) -> datetime:
 
 @lru_cache(maxsize=4096)
 def _parse_free_form(text: str, order: DateOrder | None) -> datetime:
-    from dateutil import parser
+    from dateutil import parser, tz
 
     day_first = False
     if match := _DAY_OR_MONTH_FIRST.search(text):
@@ -68,6 +76,11 @@ def _parse_free_form(text: str, order: DateOrder | None) -> datetime:
             )
         day_first = order == "dmy"
     zones = {name: hours * 3600 for name, hours in _ZONES.items()}
+    zones |= {name: tz.gettz(region) for name, region in _SEASONAL_ZONES.items()}
+    # dateutil takes a zone only after a time.
+    if zone := _ZONE_NAME.search(text):
+        text = _ZONE_NAME.sub(" ", text) + (f" {zone[0]}" if re.search(r"\d:\d|\d ?[ap]\.?m", text, re.I) else "")
+    text = text.replace("|", " ")
     with warnings.catch_warnings(action="error"):  # dateutil only warns of a zone that it does not know.
         moment: datetime = parser.parse(text, default=datetime(1, 1, 1), dayfirst=day_first, tzinfos=zones)
     if moment.year == 1:
