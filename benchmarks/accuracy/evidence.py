@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from benchmarks.public_data import DATA
+from dateline.features import Features
 from dateline.geometry import NEAR_KM, distance_km
 from dateline.model_files import load_model
 from dateline.network import Network
@@ -69,7 +70,8 @@ def hits_by_evidence(taught, tested, background, gazetteers, models, stream: Net
 
 
 def _knowing(lesson, starts):
-    features = {name: values * name.startswith(starts) for name, values in lesson.shortlist.features.items()}
+    names, matrix = lesson.shortlist.features.names, lesson.shortlist.features.matrix
+    features = Features(names, matrix * np.array([[name.startswith(starts)] for name in names]))
     return lesson._replace(shortlist=lesson.shortlist._replace(features=features))
 
 

@@ -20,10 +20,15 @@ def kernel(function: _Function) -> _Function:
 def starts_of(lengths: Array | list[int]) -> Array:
     """Where each of several consecutive groups starts, and then where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
-    return starts
+    starts[1:] = lengths
+    return starts.cumsum()
 
 
 def owners(starts: Array) -> Array:
     """The group of each item: the inverse of `starts_of`."""
-    return np.repeat(np.arange(len(starts) - 1), starts[1:] - starts[:-1])
+    return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])
+
+
+def weighted_sum(weights: Array, rows: Array) -> Array:
+    """`weights @ rows` without BLAS, whose idle threads would spin and double the CPU time of a program."""
+    return np.asarray(np.einsum("i,i...", weights, rows))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, overload
 
+from dateline.collection import collection_paused
 from dateline.errors import DocumentError
 from dateline.events.document import Document, as_document
 from dateline.events.resolution import Resolution
@@ -68,6 +69,7 @@ class Geoparser:
             return self.resolve_batch([as_document(documents)])[0]
         return self._resolve_each(documents)
 
+    @collection_paused()
     def resolve_batch(self, documents: Sequence[Document]) -> list[Resolution]:
         """For documents that are already checked."""
         return self.resolver.resolve(self.tagger.tag(documents))

@@ -1,14 +1,12 @@
 """Gradient-boosted trees, evaluated without the library that trains them."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from dateline.arrays import Array, kernel
 from dateline.errors import FormatError
-
-Features = Mapping[str, Array]
+from dateline.features import Features
 
 _BLOCK = 64
 
@@ -26,19 +24,16 @@ class Trees(NamedTuple):
     leaves: Array
 
     def score(self, features: Features) -> Array:
-        columns = self._columns(features)
-        return np.asarray(self.slopes @ columns + _walk(columns, self.splits, self.thresholds, self.leaves))
-
-    def _columns(self, features: Features) -> Array:
         try:
-            return np.array([features[name] for name in self.features.tolist()], np.float32)
+            columns = features.positions(tuple(self.features.tolist()))
         except KeyError as error:
             raise FormatError(f"the model needs the unknown feature {error}; run `dateline train` again") from None
+        return _walk(features.matrix, columns, self.slopes, self.splits, self.thresholds, self.leaves)
 
 
 @kernel
-def _walk(columns: Array, splits: Array, thresholds: Array, leaves: Array) -> Array:
-    rows, width = columns.shape[1], leaves.shape[1]
+def _walk(matrix: Array, columns: Array, slopes: Array, splits: Array, thresholds: Array, leaves: Array) -> Array:
+    rows, width = matrix.shape[1], leaves.shape[1]
     scores = np.zeros(rows)
     # A block of rows goes down each tree together: it stays in cache, and the walks overlap in the processor.
     block = np.empty((_BLOCK, len(columns)), np.float32)
@@ -46,8 +41,10 @@ def _walk(columns: Array, splits: Array, thresholds: Array, leaves: Array) -> Ar
     for first in range(0, rows, _BLOCK):
         size = min(_BLOCK, rows - first)
         for column in range(len(columns)):
+            values = matrix[columns[column]]
             for row in range(size):
-                block[row, column] = columns[column, first + row]
+                block[row, column] = values[first + row]
+                scores[first + row] += slopes[column] * values[first + row]
         for tree in range(len(leaves)):
             split, threshold, leaf = splits[tree], thresholds[tree], leaves[tree]
             for row in range(size):

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from dateline import Geoparser
 from dateline.errors import FormatError
+from dateline.features import Features
 from dateline.model_files import SHIPPED, load_model, save_model
 from dateline.training.boosting import grow, logistic_loss, seedling
 from dateline.training.marked_text import restyled
@@ -22,7 +23,7 @@ def train(*arguments):
 
 def test_laid_out_trees_score_as_a_plain_walk_does_and_have_learned():
     chance = np.random.default_rng(1)
-    features = {"a": chance.random(500), "b": chance.random(500)}
+    features = Features.of(a=chance.random(500), b=chance.random(500))
     labels = abs(features["a"] - 0.5) + abs(features["b"] - 0.5) > 0.5
     trees = grow(seedling(features, 3, {"a": 0.5}), features, logistic_loss(labels, np.ones(500)), 300, {})
 
@@ -35,7 +36,7 @@ def test_laid_out_trees_score_as_a_plain_walk_does_and_have_learned():
             total += leaves[node - len(leaves)]
         return total
 
-    rows = np.array(list(features.values()), np.float32).T
+    rows = features.matrix.T
     np.testing.assert_allclose(trees.score(features)[:70], [walk(row) for row in rows[:70]], atol=1e-4)
     assert np.mean((trees.score(features) > 0) == labels) > 0.9
 

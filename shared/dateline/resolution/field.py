@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from dateline.arrays import Array, owners, starts_of
+from dateline.arrays import Array, kernel, owners, starts_of
 from dateline.events.tagged import Name, TaggedDocument
 from dateline.gazetteer import Gazetteer
 from dateline.tagging.retrieval import CANDIDATE
@@ -52,10 +52,10 @@ class Field:
         """The same names, with the candidates for which `keep` is true."""
         if keep.all():
             return self
-        kept = np.flatnonzero(keep)
+        kept = keep.nonzero()[0]
         return replace(
             self,
-            candidate_starts=np.searchsorted(kept, self.candidate_starts),
+            candidate_starts=kept.searchsorted(self.candidate_starts),
             candidates=self.candidates.take(kept),
             rows=self.rows[kept],
             bias=self.bias[kept],
@@ -93,10 +93,7 @@ class Field:
 
     def best(self, scores: Array) -> Array:
         """Each name's first candidate with the highest score, or -1 where it has none."""
-        best = np.full(len(self.names), -1)
-        winners = np.flatnonzero(scores == self.highest(scores)[self.name_of])[::-1]
-        best[self.name_of[winners]] = winners
-        return best
+        return _best(scores.astype(np.float64), self.candidate_starts)
 
     def highest(self, scores: Array) -> Array:
         """Each name's highest score, or minus infinity."""
@@ -107,6 +104,10 @@ class Field:
     def totals(self, values: Array) -> Array:
         """Each name's sum over its candidates."""
         return np.bincount(self.name_of, values, len(self.names))
+
+    def any_rival(self, holds: Array) -> Array:
+        """For each candidate, whether something holds for any candidate of its name."""
+        return np.asarray((self.totals(holds) > 0)[self.name_of])
 
 
 class Ranking(NamedTuple):
@@ -141,6 +142,16 @@ class Method(Protocol):
         """The last Alternation whose candidates it ranks."""
 
     def rank(self, field: Field, network: "Network") -> Ranking: ...
+
+
+@kernel
+def _best(scores: Array, starts: Array) -> Array:
+    best = np.full(len(starts) - 1, -1)
+    for name in range(len(best)):
+        for candidate in range(starts[name], starts[name + 1]):
+            if best[name] < 0 or scores[candidate] > scores[best[name]]:
+                best[name] = candidate
+    return best
 
 
 def _likelihood(documents: Sequence[TaggedDocument], name_starts: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dateline.arrays import Array
+from dateline.arrays import Array, kernel
 from dateline.resolution.field import Field
 
 _MAJORITY = 0.5
@@ -10,15 +10,31 @@ _MAJORITY = 0.5
 
 def focus_of(field: Field, chosen: Array, weights: Array) -> tuple[Array, Array]:
     """For each document, the row of the smallest place that holds most of its names' weight (or -1), and its share."""
-    rows, shares = np.full(len(field.documents), -1), np.zeros(len(field.documents))
-    names = np.flatnonzero((chosen >= 0) & (weights > 0))
-    places, documents = field.places.take(chosen[names]), field.document_of[names]
-    # From the largest to the smallest, each place once, so that the last to hold a majority is the focus.
-    levels = np.array([places["country"], places["admin1"], places["admin2"], field.rows[chosen[names]]])
-    levels[3, (levels[:3] == levels[3]).any(axis=0)] = -1
-    level, item = np.nonzero(levels >= 0)
-    _, group = np.unique(documents[item] << 32 | levels[level, item], return_inverse=True)
-    share = np.bincount(group, weights[names][item])[group] / np.bincount(documents, weights[names])[documents[item]]
-    most = share > _MAJORITY
-    rows[documents[item[most]]], shares[documents[item[most]]] = levels[level, item][most], share[most]
-    return rows, shares
+    return _focus(field.name_starts, chosen, weights, field.places, field.rows)
+
+
+@kernel
+def _focus(starts: Array, chosen: Array, weights: Array, places: Array, rows: Array) -> tuple[Array, Array]:
+    focus, shares = np.full(len(starts) - 1, -1), np.zeros(len(starts) - 1)
+    # Each name's place under its divisions, from the largest down, so that the last to hold a majority is the focus.
+    levels = np.full((len(chosen), 4), -1)
+    for name, candidate in enumerate(chosen):
+        if candidate >= 0:
+            place, own = places[candidate], levels[name]
+            own[0], own[1], own[2], own[3] = place["country"], place["admin1"], place["admin2"], rows[candidate]
+            own[3] = -1 if own[3] in (own[0], own[1], own[2]) else own[3]
+    for document in range(len(focus)):
+        for level in range(4):
+            # Boyer and Moore's vote: only the place that is left standing can have a majority.
+            leader, lead, held, total = -1, 0.0, 0.0, 0.0
+            for name in range(starts[document], starts[document + 1]):
+                weight = weights[name] * (chosen[name] >= 0)
+                lead += weight if levels[name, level] == leader else -weight
+                if lead < 0:
+                    leader, lead = levels[name, level], -lead
+                total += weight
+            for name in range(starts[document], starts[document + 1] if leader >= 0 else 0):
+                held += weights[name] * (levels[name, level] == leader)
+            if held > _MAJORITY * total:
+                focus[document], shares[document] = leader, held / total
+    return focus, shares

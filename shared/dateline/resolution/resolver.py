@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from dateline.arrays import Array
+from dateline.collection import collection_paused
 from dateline.errors import DatelineError
 from dateline.events.resolution import Alternative, Place, Resolution, Toponym, Versions
 from dateline.events.tagged import TaggedDocument
@@ -67,6 +68,7 @@ class Resolver:
         self.starter = starter_network(models)
         self._model_version = models_version(models)
 
+    @collection_paused()
     def resolve(self, tagged: Sequence[TaggedDocument]) -> list[Resolution]:
         network = self.network
         if network.is_empty and self._method_name != DEFAULT_METHOD:

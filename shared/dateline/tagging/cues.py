@@ -1,18 +1,18 @@
 """What the words around a mention say about the kind of place that it means."""
 
-from enum import IntFlag
+from enum import IntEnum
 from functools import cache
 
 import numpy as np
 
-from dateline.arrays import Array
+from dateline.arrays import Array, kernel
+from dateline.features import Features
 from dateline.tagging.reading import Reading
-from dateline.text.key_index import KeyIndex
+from dateline.text.key_index import KeyIndex, position_of
 from dateline.text.tokens import INITIAL, PARAGRAPH, UPPER, token_keys, word_index
-from dateline.trees import Features
 
 
-class Cue(IntFlag):
+class Cue(IntEnum):
     """Tagged events store these bits, so they keep their values."""
 
     AFTER_LOCATIVE = 1 << 0
@@ -50,7 +50,7 @@ _BUILDING = (
 )
 _DIRECTIONS = "north south east west northern southern eastern western central northeast northwest southeast southwest"
 _BITS = np.array([cue.value for cue in Cue])[:, None]
-_FEATURE_NAMES = [f"cue_{cue.name}".lower() for cue in Cue]
+_FEATURE_NAMES = tuple(f"cue_{cue.name}".lower() for cue in Cue)
 
 # The words that give each cue: two tokens before ("city of"), just before, as the last of the name, and just after.
 _WORDS = (
@@ -83,31 +83,12 @@ _WORDS = (
 
 def cues_of(reading: Reading, first: Array, last: Array) -> Array:
     """The Cue bits of each span of tokens. FACILITY and QUALIFIES are for the caller to add."""
-    items, (words, table) = reading.tokens.items, _table()
-    if not len(items):
-        return np.zeros(len(first), np.int64)
-    around = items.take(np.array([first - 2, first - 1, last, last + 1, first]), mode="clip")
-    # Nothing carries over a paragraph break, and so nothing from one text to the next.
-    before, after = around["gap"][4] < PARAGRAPH, around["gap"][3] < PARAGRAPH
-    after &= last + 1 < len(items)
-    positions = words.positions(around["key"].flatten()).reshape(5, -1)
-    cues = table[0, positions[0]] * (before & (table[1, positions[1]] & Cue.AFTER_OF.value > 0))
-    cues |= table[1, positions[1]] * before | table[2, positions[2]] | table[3, positions[3]] * after
-    cues |= table[2, positions[4]] & (Cue.COUNTY | Cue.NATURE).value  # "County Clare", "Lake Placid"
-    capitals = around["shape"] >= INITIAL
-    opens = reading.opens.take(np.array([first, last + 1]), mode="clip")
-    for cue, holds in (
-        (Cue.DATELINE, (around["shape"][4] == UPPER) & (around["end"][2] - around["start"][4] > 3)),
-        (Cue.INSIDE_NAME, (capitals[1] & ~opens[0]) | (capitals[3] & after & ~opens[1])),
-        (Cue.COMMON_WORDS, np.minimum(reading.usage["small"][first], reading.usage["small"][last]) > _COMMON),
-        (Cue.SMALL_LETTERS, ~capitals[4]),
-    ):
-        cues[holds] |= cue.value
-    return np.asarray(cues)
+    words, table = _table()
+    return _cues(reading.tokens.items, reading.opens, reading.usage, *words, table, first, last)
 
 
 def cue_features(cues: Array) -> Features:
-    return dict(zip(_FEATURE_NAMES, (cues & _BITS) > 0, strict=True))
+    return Features(_FEATURE_NAMES, (cues & _BITS) > 0)
 
 
 @cache
@@ -118,3 +99,32 @@ def _table() -> tuple[KeyIndex, Array]:
         for cue, words in lists.items():
             table[position, index.positions(token_keys(words))] |= cue.value
     return index, table
+
+
+@kernel
+def _cues(
+    items: Array, opens: Array, usage: Array, words: Array, buckets: Array, table: Array, firsts: Array, lasts: Array
+) -> Array:
+    found = np.zeros(len(firsts), np.int64)
+    for span in range(len(found) if len(items) else 0):
+        first, last = firsts[span], lasts[span]
+        opening = items[first]
+        cues = table[2, position_of(words, buckets, items[last]["key"])]
+        # "County Clare", "Lake Placid"
+        cues |= table[2, position_of(words, buckets, opening["key"])] & (Cue.COUNTY.value | Cue.NATURE.value)
+        inside = False
+        # Nothing carries over a paragraph break, and so nothing from one text to the next.
+        if opening["gap"] < PARAGRAPH:
+            before = table[1, position_of(words, buckets, items[first - 1]["key"])]
+            if before & Cue.AFTER_OF.value and first > 1:
+                before |= table[0, position_of(words, buckets, items[first - 2]["key"])]
+            cues |= before
+            inside = items[first - 1]["shape"] >= INITIAL and not opens[first]
+        if last + 1 < len(items) and items[last + 1]["gap"] < PARAGRAPH:
+            cues |= table[3, position_of(words, buckets, items[last + 1]["key"])]
+            inside |= items[last + 1]["shape"] >= INITIAL and not opens[last + 1]
+        cues |= Cue.INSIDE_NAME.value * inside
+        cues |= Cue.DATELINE.value * (opening["shape"] == UPPER and items[last]["end"] - opening["start"] > 3)
+        cues |= Cue.COMMON_WORDS.value * (min(usage[first]["small"], usage[last]["small"]) > _COMMON)
+        found[span] = cues | Cue.SMALL_LETTERS.value * (opening["shape"] < INITIAL)
+    return found

@@ -5,104 +5,156 @@ import math
 import numpy as np
 
 from dateline.arrays import Array, kernel
+from dateline.features import Features, record_of
 from dateline.gazetteer import Gazetteer
 from dateline.gazetteer.layout import NameKind, PlaceType
 from dateline.tagging.cues import cue_features, cues_of
 from dateline.tagging.lexicon import USAGE
 from dateline.tagging.reading import Reading
 from dateline.tagging.roles import Role
-from dateline.text.tokens import LOWER, PARAGRAPH
-from dateline.trees import Features
+from dateline.text.keys import mix
+from dateline.text.tokens import GLUED, LOWER, PARAGRAPH
 
 _WORTH_JUDGING = 0.02
 _SURE = 0.7
 _ANCHORS_EACH_WAY = 6
 _CANDIDATES_READ = 40
 _FAR_DEGREES = 180.0
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
-_RIVALS = (
-    "outer_place",
-    "outer_known",
-    "outer_facility",
-    "outer_person",
-    "outer_organisation",
-    "inner_place",
-    "crossing",
+_ROLES = tuple(f"is_{role.name.lower()}" for role in Role)
+_USAGE = tuple(f"{word}_{name}" for word in ("first", "last") for name in (USAGE.names or ())[:-1])
+_FORM = record_of(
+    *("prominence", "population", "type", "kind", "spelled", "namesakes", "tokens", "characters", "shape", "casing"),
+    *("opens", "glued", "run_before", "run_after", "shape_before", "shape_after", "gap_after", "position"),
+    *("careless", "foreign"),
+    *(f"{side}_{name}" for side in ("before", "after") for name in ("small", "given_name", "surname")),
 )
+_RIVALS = (
+    *("outer_place", "outer_known", "outer_facility", "outer_person", "outer_organisation", "inner_place", "crossing"),
+)
+_OTHER_MENTIONS = (
+    *(f"elsewhere_{role}" for role in ("place", "person", "organisation", "in_place", "none")),
+    *(f"highest_{role}" for role in ("place", "surname", "given_name", "small")),
+    "other_mentions",
+)
+_SUPPORT = ("degrees_to_sure", "states_shared", "held_by_next", "holds_previous")
 
 
 def judged_features(reading: Reading, spans: Array, roles: Array, gazetteer: Gazetteer) -> tuple[Array, Features]:
     """The indexes of the spans that could be toponyms, and their features."""
-    placelike = roles[Role.PLACE] + roles[Role.FACILITY] + roles[Role.NATIONALITY] * (spans["row"] >= 0)
-    known = (spans["row"] >= 0) & (roles[Role.NONE] < 1 - _WORTH_JUDGING / 4)
-    judged = np.flatnonzero(known | (placelike + roles[Role.NATIONALITY] / 8 > _WORTH_JUDGING))
+    tokens = reading.tokens
+    placelike, judged, sure = _worth_judging(spans, roles)
     chosen = spans.take(judged)
-    features = {f"is_{role.name.lower()}": values for role, values in zip(Role, roles[:, judged], strict=True)}
-    features["is_placelike"] = placelike[judged]
-    features |= {name: chosen[name] for name in ("prominence", "population", "type", "kind", "spelled", "namesakes")}
-    features |= _form(reading, chosen)
-    features |= cue_features(cues_of(reading, chosen["first"], chosen["last"]))
-    features |= zip(_RIVALS, _rivals(spans, roles, judged), strict=True)
-    features |= _other_mentions(reading, spans, roles, placelike, judged)
-    anchors = chosen[(roles[Role.PLACE, judged] > _SURE) & (chosen["row"] >= 0)]
-    support = _support(chosen, anchors, gazetteer.name_starts, gazetteer.postings, gazetteer.places)
-    features |= zip(("degrees_to_sure", "states_shared", "held_by_next", "holds_previous"), support, strict=True)
-    return judged, features
+    first, last = chosen["first"].astype(np.int64), chosen["last"].astype(np.int64)
+    usage = reading.usage.view(np.uint8).reshape(-1, USAGE.itemsize)[:, :-1]
+    form = _form(
+        chosen,
+        tokens.items,
+        tokens.starts,
+        reading.opens,
+        reading.usage,
+        reading.casing,
+        reading.careless,
+        reading.foreign,
+    )
+    support = _support(chosen, spans.take(sure), gazetteer.name_starts, gazetteer.postings, gazetteer.places)
+    return judged, Features.joined(
+        Features(_ROLES, roles.take(judged, axis=1)),
+        Features.of(is_placelike=placelike[judged]),
+        Features.of_records(form),
+        Features(_USAGE, np.concatenate((usage[first].T, usage[last].T))),
+        cue_features(cues_of(reading, first, last)),
+        Features(_RIVALS, _rivals(spans, roles, judged)),
+        Features(_OTHER_MENTIONS, _other_mentions(spans, tokens.items, roles, placelike, judged)),
+        Features(_SUPPORT, support),
+    )
 
 
-def _form(reading: Reading, spans: Array) -> Features:
-    items, first, last = reading.tokens.items, spans["first"], spans["last"]
-    following = np.minimum(last + 1, len(items) - 1)
-    ends_text = last + 1 == reading.tokens.starts[spans["text"] + 1]
-    features = {
-        "tokens": last - first,
-        "characters": items["end"][last] - items["start"][first],
-        "shape": items["shape"][first],
-        "casing": reading.casing[first],
-        "opens": reading.opens[first],
-        "glued": items["gap"][first] == 0,
-        "run_before": first - spans["run_first"],
-        "run_after": spans["run_last"] - last,
-        "shape_before": items["shape"][first - 1] * ~reading.opens[first],
-        "shape_after": items["shape"][following] * ~ends_text,
-        "gap_after": items["gap"][following] | ends_text * PARAGRAPH,
-        "position": np.minimum(first - reading.tokens.starts[spans["text"]], 60),
-        "careless": reading.careless[spans["text"]],
-        "foreign": reading.foreign[spans["text"]],
-    }
-    words = {"first": reading.usage.take(first), "last": reading.usage.take(last)}
-    features |= {f"{which}_{name}": usage[name] for which, usage in words.items() for name in (USAGE.names or ())[:-1]}
-    for name in ("small", "given_name", "surname"):
-        features[f"before_{name}"] = reading.usage[name][first - 1] * (first > spans["run_first"])
-        features[f"after_{name}"] = reading.usage[name][following] * (last < spans["run_last"])
-    return features
+@kernel
+def _worth_judging(spans: Array, roles: Array) -> tuple[Array, Array, Array]:
+    """How placelike each span is, the indexes of those to judge, and of those among them that are surely places."""
+    placelike = roles[Role.PLACE.value] + roles[Role.FACILITY.value]
+    judged, sure = np.zeros(len(spans), np.bool_), np.zeros(len(spans), np.bool_)
+    for index in range(len(spans)):
+        known, nationality = spans[index]["row"] >= 0, roles[Role.NATIONALITY.value, index]
+        placelike[index] += nationality * known
+        judged[index] = placelike[index] + nationality / 8 > _WORTH_JUDGING
+        judged[index] |= known and roles[Role.NONE.value, index] < 1 - _WORTH_JUDGING / 4
+        sure[index] = known and roles[Role.PLACE.value, index] > _SURE
+    return placelike, np.flatnonzero(judged), np.flatnonzero(sure)
 
 
-def _other_mentions(reading: Reading, spans: Array, roles: Array, placelike: Array, judged: Array) -> Features:
-    """One sense per document: what the same words are elsewhere in the text."""
-    _, group = np.unique(spans["key"] + spans["text"].astype(np.uint64) * _SPREAD, return_inverse=True)
-    own = group[judged]
-    others = np.bincount(group)[own] - 1
-    features = {"other_mentions": others}
-    for name, values in {
-        "place": placelike,
-        "person": roles[Role.PERSON] + roles[Role.IN_PERSON],
-        "organisation": roles[Role.ORGANISATION],
-        "in_place": roles[Role.IN_PLACE],
-        "none": roles[Role.NONE],
-    }.items():
-        elsewhere = np.bincount(group, values)[own] - values[judged]
-        features[f"elsewhere_{name}"] = np.where(others > 0, elsewhere / np.maximum(others, 1), -1)
-    for name, values in {
-        "place": placelike,
-        "surname": roles[Role.IN_PERSON] * (spans["last"] == spans["run_last"]),
-        "given_name": roles[Role.IN_PERSON] * (spans["last"] < spans["run_last"]),
-        "small": (reading.tokens.items["shape"][spans["first"]] == LOWER).astype(np.float32),
-    }.items():
-        highest: Array = np.zeros(len(spans), np.float32)
-        np.maximum.at(highest, group, values)
-        features[f"highest_{name}"] = highest[own]
-    return features
+@kernel
+def _form(
+    spans: Array,
+    items: Array,
+    starts: Array,
+    opens: Array,
+    usage: Array,
+    casing: Array,
+    careless: Array,
+    foreign: Array,
+) -> Array:
+    forms = np.zeros(len(spans), _FORM)
+    for index in range(len(spans)):
+        span, form = spans[index], forms[index]
+        first, last, text = span["first"], span["last"], span["text"]
+        form["prominence"], form["population"], form["type"] = span["prominence"], span["population"], span["type"]
+        form["kind"], form["spelled"], form["namesakes"] = span["kind"], span["spelled"], span["namesakes"]
+        form["tokens"], form["characters"] = last - first, items[last]["end"] - items[first]["start"]
+        form["shape"], form["glued"] = items[first]["shape"], items[first]["gap"] == GLUED
+        form["casing"], form["opens"], form["position"] = casing[first], opens[first], min(first - starts[text], 60)
+        form["run_before"], form["run_after"] = first - span["run_first"], span["run_last"] - last
+        form["careless"], form["foreign"], form["gap_after"] = careless[text], foreign[text], PARAGRAPH
+        if not opens[first]:
+            form["shape_before"] = items[first - 1]["shape"]
+        if last + 1 < starts[text + 1]:
+            form["shape_after"], form["gap_after"] = items[last + 1]["shape"], items[last + 1]["gap"]
+        if first > span["run_first"]:
+            word = usage[first - 1]
+            form["before_small"], form["before_given_name"] = word["small"], word["given_name"]
+            form["before_surname"] = word["surname"]
+        if last < span["run_last"]:
+            word = usage[last + 1]
+            form["after_small"], form["after_given_name"] = word["small"], word["given_name"]
+            form["after_surname"] = word["surname"]
+    return forms
+
+
+@kernel
+def _other_mentions(spans: Array, items: Array, roles: Array, placelike: Array, judged: Array) -> Array:
+    """One sense per document: what the same words are elsewhere in the text, on average and at most."""
+    # An open hash table gives the spans of one text and key the index of the first of them.
+    table, group = np.full(2 * len(spans) + 1, -1), np.empty(len(spans), np.int64)
+    values, pooled = np.empty((len(spans), 9), np.float32), np.zeros((len(spans), len(_OTHER_MENTIONS)))
+    for index in range(len(spans)):
+        span, own = spans[index], values[index]
+        slot = np.int64(mix(span["key"], np.uint64(span["text"])) % np.uint64(len(table)))
+        while table[slot] >= 0 and (spans[table[slot]]["key"], spans[table[slot]]["text"]) != (
+            span["key"],
+            span["text"],
+        ):
+            slot = (slot + 1) % len(table)
+        group[index] = table[slot] = index if table[slot] < 0 else table[slot]
+        in_person, ends_run = roles[Role.IN_PERSON.value, index], span["last"] == span["run_last"]
+        own[0], own[1] = placelike[index], roles[Role.PERSON.value, index] + in_person
+        own[2], own[3] = roles[Role.ORGANISATION.value, index], roles[Role.IN_PLACE.value, index]
+        own[4], own[5] = roles[Role.NONE.value, index], placelike[index]
+        own[6], own[7], own[8] = (
+            in_person * ends_run,
+            in_person * (not ends_run),
+            items[span["first"]]["shape"] == LOWER,
+        )
+        pool = pooled[group[index]]
+        for row in range(9):
+            pool[row] = pool[row] + own[row] if row < 5 else max(pool[row], own[row])
+        pool[9] += 1
+    found = np.empty((len(_OTHER_MENTIONS), len(judged)), np.float32)
+    for column in range(len(judged)):
+        pool, own = pooled[group[judged[column]]], values[judged[column]]
+        others = found[9, column] = pool[9] - 1
+        for row in range(9):
+            found[row, column] = pool[row] if row >= 5 else (pool[row] - own[row]) / others if others else -1
+    return found
 
 
 @kernel

@@ -48,6 +48,8 @@ def read(texts: Sequence[str], lexicon: Lexicon) -> Reading:
 def _road_numbers(tokens: Tokens, opens: Array, namelike: Array) -> Array:
     """The numbers in "Route 66" and "5th Avenue"."""
     numbers = np.flatnonzero(tokens.items["shape"] == NUMBER)
+    if not len(numbers):
+        return numbers
     before, after = np.maximum(numbers - 1, 0), np.minimum(numbers + 1, len(opens) - 1)
     keys = tokens.items["key"]
     route = word_index("route highway hwy interstate road").positions(keys[before]) >= 0

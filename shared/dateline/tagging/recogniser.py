@@ -14,6 +14,7 @@ from dateline.tagging.judging import judged_features
 from dateline.tagging.reading import Reading
 from dateline.tagging.roles import Role, RoleModel
 from dateline.tagging.spans import propose
+from dateline.text.key_index import position_of
 from dateline.text.tokens import DOTTED, GLUED, UPPER, word_index
 from dateline.trees import Trees
 
@@ -22,8 +23,9 @@ FOUND = np.dtype([("start", "i8"), ("end", "i8"), ("probability", "f8"), ("role"
 
 TOPONYM_THRESHOLD = 0.45
 _ENTITY_THRESHOLD = 0.5
-_TOPONYM_ROLES = slice(Role.PLACE, Role.NATIONALITY + 1)
 _LONGEST_ABBREVIATION = 5
+_SHORT_FORMS = "St Ave Blvd Rd Dr Hwy Twp Co"
+_STOP = ord(".")
 
 
 class Recognition(NamedTuple):
@@ -46,57 +48,74 @@ class Recogniser(NamedTuple):
         spans = propose(reading, self.gazetteer)
         roles = self.roles.probabilities(reading, spans)
         judged, features = judged_features(reading, spans, roles, self.gazetteer)
-        probability = np.zeros(len(spans))
+        tokens, probability = reading.tokens, np.zeros(len(spans))
         probability[judged] = sigmoid(self.judge.score(features))
-        # Users who list a name mean it to be found, unless it is plainly a person's or a word in small letters.
-        own = np.flatnonzero((spans["kind"] == NameKind.USER) & (roles[Role.PERSON] + roles[Role.IN_PERSON] < 0.9))
-        own = own[reading.namelike[spans["first"][own]] | (spans["spelled"][own] > 0)]
-        probability[own] = 1 - 1e-4 / (1 + spans["last"][own] - spans["first"][own])
-
-        kept = _likeliest(reading, spans, probability, TOPONYM_THRESHOLD)
-        role = Role.PLACE + roles[_TOPONYM_ROLES, kept].argmax(axis=0)
-        toponyms = _found(reading, spans.take(kept), probability[kept], role)
-
-        person, organisation = roles[Role.PERSON], roles[Role.ORGANISATION]
-        probability = np.maximum(person, organisation, dtype=np.float64)
-        probability[kept] = 0
-        kept = _likeliest(reading, spans, probability, _ENTITY_THRESHOLD)
-        role = np.where(person[kept] > organisation[kept], Role.PERSON, Role.ORGANISATION)
-        return Recognition(toponyms, _found(reading, spans.take(kept), probability[kept], role))
-
-
-def character_offsets(reading: Reading, spans: Array) -> tuple[Array, Array]:
-    """Where spans start and end. An abbreviation takes its stop with it: "Ky.", "Main St."."""
-    items = reading.tokens.items
-    last, following = items.take(spans["last"]), items.take(spans["last"] + 1, mode="clip")
-    abbreviated = (spans["kind"] == NameKind.ABBREVIATION) & (last["end"] - last["start"] <= _LONGEST_ABBREVIATION)
-    abbreviated &= (last["shape"] != UPPER) & (last["shape"] != DOTTED)
-    abbreviated |= word_index("St Ave Blvd Rd Dr Hwy Twp Co").positions(last["key"].copy()) >= 0
-    stop = (following["gap"] == GLUED) & (reading.tokens.points[following["start"]] == ord("."))
-    return items["start"][spans["first"]], last["end"] + (abbreviated & stop)
-
-
-def _found(reading: Reading, spans: Array, probability: Array, role: Array) -> Array:
-    found = np.empty(len(spans), FOUND)
-    found["start"], found["end"] = character_offsets(reading, spans)
-    found["probability"], found["role"] = probability, role
-    return found
-
-
-def _likeliest(reading: Reading, spans: Array, probability: Array, threshold: float) -> Array:
-    likely = np.flatnonzero(probability > threshold)
-    order = likely[np.argsort(-probability[likely], kind="stable")]
-    return np.sort(order[_claim(spans, order, np.zeros(len(reading.opens), np.bool_))])
+        _favour_users_own(spans, roles, reading.namelike, probability)
+        toponyms = _claim(spans, probability, TOPONYM_THRESHOLD, len(tokens.items))
+        named = np.maximum(roles[Role.PERSON.value], roles[Role.ORGANISATION.value], dtype=np.float64)
+        named[toponyms] = 0
+        entities = _claim(spans, named, _ENTITY_THRESHOLD, len(tokens.items))
+        context = (tokens.points, tokens.items, *word_index(_SHORT_FORMS), spans, roles)
+        return Recognition(
+            _found(*context, toponyms, probability, Role.PLACE.value, Role.NATIONALITY.value),
+            _found(*context, entities, named, Role.PERSON.value, Role.ORGANISATION.value),
+        )
 
 
 @kernel
-def _claim(spans: Array, order: Array, taken: Array) -> Array:
-    """Whether each span, in turn, finds its tokens still free."""
-    kept = np.ones(len(order), np.bool_)
-    for turn in range(len(order)):
-        span = spans[order[turn]]
-        for token in range(span["first"], span["last"] + 1):
-            kept[turn] &= not taken[token]
-        for token in range(span["first"], span["last"] + 1):
-            taken[token] |= kept[turn]
-    return kept
+def _favour_users_own(spans: Array, roles: Array, namelike: Array, probability: Array) -> None:
+    """Users who list a name mean it to be found, unless it is plainly a person's or a word in small letters."""
+    for index, span in enumerate(spans):
+        personal = roles[Role.PERSON.value, index] + roles[Role.IN_PERSON.value, index] >= 0.9
+        if span["kind"] == NameKind.USER and not personal and (namelike[span["first"]] or span["spelled"]):
+            probability[index] = 1 - 1e-4 / (1 + span["last"] - span["first"])
+
+
+def _claim(spans: Array, probability: Array, threshold: float, tokens: int) -> Array:
+    """The spans that find their tokens still free, when the likeliest go first."""
+    likely = (probability > threshold).nonzero()[0]
+    return _take_turns(spans, likely[(-probability[likely]).argsort(kind="stable")], tokens)
+
+
+@kernel
+def _take_turns(spans: Array, order: Array, tokens: int) -> Array:
+    kept, taken = np.zeros(len(spans), np.bool_), np.zeros(tokens, np.bool_)
+    for index in order:
+        first, end = spans[index]["first"], spans[index]["last"] + 1
+        kept[index] = True
+        for token in range(first, end):
+            kept[index] &= not taken[token]
+        for token in range(first, end):
+            taken[token] |= kept[index]
+    return np.flatnonzero(kept)
+
+
+@kernel
+def _found(
+    points: Array,
+    items: Array,
+    short_forms: Array,
+    buckets: Array,
+    spans: Array,
+    roles: Array,
+    kept: Array,
+    probability: Array,
+    first_role: int,
+    last_role: int,
+) -> Array:
+    found = np.empty(len(kept), FOUND)
+    for position, index in enumerate(kept):
+        span, name = spans[index], found[position]
+        last = items[span["last"]]
+        name["start"], name["end"], name["probability"] = items[span["first"]]["start"], last["end"], probability[index]
+        name["role"] = first_role
+        for role in range(first_role, last_role + 1):
+            if roles[role, index] > roles[name["role"], index]:
+                name["role"] = role
+        # An abbreviation takes its stop with it: "Ky.", "Main St.".
+        short = span["kind"] == NameKind.ABBREVIATION and last["end"] - last["start"] <= _LONGEST_ABBREVIATION
+        short &= last["shape"] != UPPER and last["shape"] != DOTTED
+        if span["last"] + 1 < len(items) and (short or position_of(short_forms, buckets, last["key"]) >= 0):
+            following = items[span["last"] + 1]
+            name["end"] += following["gap"] == GLUED and points[following["start"]] == _STOP
+    return found

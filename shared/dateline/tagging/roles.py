@@ -31,6 +31,7 @@ FEATURES = 56
 OWN_WORDS = 3
 
 _REACH = 3
+_PADDED_ROLES = 16  # whole vector registers
 
 
 class RoleModel(NamedTuple):
@@ -41,11 +42,7 @@ class RoleModel(NamedTuple):
 
     def probabilities(self, reading: Reading, spans: Array) -> Array:
         """A row for each Role and a column for each span."""
-        hidden = _hidden(hashed_features(reading, spans), self.embeddings)
-        logits = self.output[:, :-1] @ hidden.T + self.output[:, -1:]
-        odds: Array = np.exp(logits - logits.max(axis=0))
-        odds /= odds.sum(axis=0)
-        return odds
+        return _forward(hashed_features(reading, spans), self.embeddings, self.output)
 
 
 def hashed_features(reading: Reading, spans: Array) -> Array:
@@ -58,9 +55,13 @@ def hashed_features(reading: Reading, spans: Array) -> Array:
 
 
 @kernel
-def _hidden(features: Array, embeddings: Array) -> Array:
-    hidden = np.empty((len(features), WIDTH), np.float32)
-    total = np.empty(embeddings.shape[1], np.int16)
+def _forward(features: Array, embeddings: Array, output: Array) -> Array:
+    probabilities = np.empty((len(output), len(features)), np.float32)
+    weights = np.zeros((WIDTH + 1, _PADDED_ROLES), np.float32)
+    for role in range(len(output)):
+        for unit in range(WIDTH + 1):
+            weights[unit, role] = output[role, unit]
+    total, logits = np.empty(embeddings.shape[1], np.int16), np.empty(_PADDED_ROLES, np.float32)
     for span in range(len(features)):
         for unit in range(len(total)):
             total[unit] = 0
@@ -70,9 +71,21 @@ def _hidden(features: Array, embeddings: Array) -> Array:
             c, d = embeddings[features[span, slot + 2]], embeddings[features[span, slot + 3]]
             for unit in range(len(total)):
                 total[unit] += a[unit] + b[unit] + c[unit] + d[unit]
-        for unit in range(len(total)):
-            hidden[span, unit] = max(total[unit], 0)
-    return hidden
+        for role in range(_PADDED_ROLES):
+            logits[role] = weights[WIDTH, role]
+        for unit in range(WIDTH):
+            hidden = np.float32(max(total[unit], 0))
+            for role in range(_PADDED_ROLES):
+                logits[role] += hidden * weights[unit, role]
+        highest, odds = logits[0], np.float32(0)
+        for role in range(len(output)):
+            highest = max(highest, logits[role])
+        for role in range(len(output)):
+            logits[role] = np.exp(logits[role] - highest)
+            odds += logits[role]
+        for role in range(len(output)):
+            probabilities[role, span] = logits[role] / odds
+    return probabilities
 
 
 @kernel

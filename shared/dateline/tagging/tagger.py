@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dateline.arrays import Array
+from dateline.arrays import Array, owners
+from dateline.collection import collection_paused
 from dateline.events.document import Document
 from dateline.events.tagged import Entity, Mention, Sighting, TaggedDocument
 from dateline.gazetteer import Gazetteer
@@ -51,6 +52,7 @@ class Tagger:
             recogniser = BorrowedRecogniser(recogniser, gazetteer)
         self._recognise = recogniser or Recogniser.load(gazetteer, models)
 
+    @collection_paused()
     def tag(self, documents: Sequence[Document]) -> list[TaggedDocument]:
         tagged = [_blank(document) for document in documents]
         live = [index for index, document in enumerate(documents) if document.text and not document.deleted]
@@ -115,7 +117,7 @@ class Tagger:
         found, token_starts = mentions.found, reading.tokens.items["start"].astype(np.int64)
         first_tokens = np.maximum(token_starts.searchsorted(found["start"], "right") - 1, 0)
         cues = cues_of(reading, first_tokens, np.maximum(token_starts.searchsorted(found["end"]) - 1, 0))
-        cues[found["role"] == Role.FACILITY] |= Cue.FACILITY.value
+        cues[found["role"] == Role.FACILITY.value] |= Cue.FACILITY.value
         columns = (name_keys(names).tolist(), texts, candidates, cues.tolist(), mentions.geonames_ids.tolist())
         occurrences = list(map(Occurrence, *columns, relations.tolist()))
         sure_ids = (sure * (mentions.reported & (found["probability"] >= _SURELY_A_TOPONYM))).tolist()
@@ -148,20 +150,19 @@ def _blank(document: Document) -> TaggedDocument:
 def _spans(tokens: Tokens, found: Array) -> Spans:
     """From offsets into the batch to offsets into each text."""
     starts = found["start"].searchsorted(tokens.text_starts)
-    shift = np.repeat(tokens.text_starts[:-1], starts[1:] - starts[:-1])
-    return Spans(starts, np.column_stack((found["start"] - shift, found["end"] - shift)))
+    shift = tokens.text_starts[:-1].repeat(starts[1:] - starts[:-1])
+    return Spans(starts, (np.array((found["start"], found["end"])) - shift).T.copy())
 
 
 def _sentences(tokens: Tokens, opens: Array) -> list[list[int]]:
     starts = tokens.items["start"][opens].astype(np.int64)
     bounds = starts.searchsorted(tokens.text_starts)
-    offsets = (starts - np.repeat(tokens.text_starts[:-1], bounds[1:] - bounds[:-1])).tolist()
+    offsets = (starts - tokens.text_starts[:-1].repeat(bounds[1:] - bounds[:-1])).tolist()
     return [offsets[first:end] for first, end in pairwise(bounds.tolist())]
 
 
 def _add_entities(tagged: list[TaggedDocument], documents: list[Document], found: Array, spans: Spans) -> None:
-    owners = np.repeat(np.arange(len(documents)), spans.starts[1:] - spans.starts[:-1]).tolist()
-    people = (found["role"] == Role.PERSON).tolist()
-    for owner, (start, end), person in zip(owners, spans.offsets.tolist(), people, strict=True):
+    people = (found["role"] == Role.PERSON.value).tolist()
+    for owner, (start, end), person in zip(owners(spans.starts).tolist(), spans.offsets.tolist(), people, strict=True):
         entity = Entity(start, end, documents[owner].text[start:end], "person" if person else "organisation")
         tagged[owner].entities.append(entity)

@@ -1,14 +1,15 @@
 """Grows trees with LightGBM, and lays them out as `Trees`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import lightgbm
 import numpy as np
 
 from dateline.arrays import Array
+from dateline.features import Features
 from dateline.logistic import sigmoid
-from dateline.trees import Features, Trees
+from dateline.trees import Trees
 
 # From scores to the loss's gradient and curvature.
 Objective = Callable[[Array], tuple[Array, Array]]
@@ -31,8 +32,8 @@ _SETTINGS = {
 
 def seedling(features: Features, depth: int, slopes: Mapping[str, float]) -> Trees:
     """A linear model with no trees yet."""
-    weights = np.array([slopes.get(name, 0) for name in features], np.float32)
-    return Trees(np.array(list(features)), weights, *_bare(0, 2**depth))
+    weights = np.array([slopes.get(name, 0) for name in features.names], np.float32)
+    return Trees(np.array(features.names), weights, *_bare(0, 2**depth))
 
 
 def grow(base: Trees, features: Features, objective: Objective, count: int, monotone: Mapping[str, int]) -> Trees:
@@ -45,7 +46,7 @@ def grow(base: Trees, features: Features, objective: Objective, count: int, mono
         "num_leaves": width,
         "monotone_constraints": [monotone.get(name, 0) for name in names],
     }
-    table = np.array([features[name] for name in names], np.float32).T
+    table = features.rows(tuple(names)).T
     booster = lightgbm.train(parameters, lightgbm.Dataset(table, np.zeros(len(table))), count)
     roots = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
     added = _bare(len(roots), width)
@@ -61,10 +62,6 @@ def logistic_loss(labels: Array, weights: Array) -> Objective:
         return weights * (probability - labels), weights * np.maximum(probability * (1 - probability), 1e-6)
 
     return objective
-
-
-def stacked(parts: Sequence[Features]) -> Features:
-    return {name: np.concatenate([part[name] for part in parts], dtype=np.float32) for name in parts[0]}
 
 
 def _bare(count: int, width: int) -> tuple[Array, Array, Array]:

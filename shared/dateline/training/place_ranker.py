@@ -9,10 +9,11 @@ from scipy.optimize import minimize
 from dateline.arrays import Array
 from dateline.evaluation.corpus import LabelledDocument
 from dateline.events.tagged import TaggedDocument
+from dateline.features import Features
 from dateline.geometry import NEAR_KM, distance_km
 from dateline.resolution.learned.holders import possible_holders
 from dateline.resolution.learned.ranker import Shortlist, opinion_of
-from dateline.training.boosting import grow, logistic_loss, seedling, stacked
+from dateline.training.boosting import grow, logistic_loss, seedling
 from dateline.trees import Trees
 
 _BETTER_WHEN_HIGHER = (
@@ -113,8 +114,10 @@ class _Choices:
 def train_trees(lessons: Sequence[Lesson], base: Trees | None = None) -> Trees:
     """From nothing, or as a few corrections to `base`."""
     choices = _Choices(lessons)
-    names = list(lessons[0].shortlist.features)
-    features = {name: choices.joined([lesson.shortlist.features[name] for lesson in lessons]) for name in names}
+    names = lessons[0].shortlist.features.names
+    features = Features(
+        names, np.ascontiguousarray(choices.joined([lesson.shortlist.features.matrix for lesson in lessons]))
+    )
     monotone = dict.fromkeys(_BETTER_WHEN_HIGHER, 1) | dict.fromkeys(_BETTER_WHEN_LOWER, -1)
     monotone |= {name: -1 for name in names if name.endswith("_behind")}
     count = 30 if base else 200
@@ -125,7 +128,7 @@ def train_trees(lessons: Sequence[Lesson], base: Trees | None = None) -> Trees:
         ]
         # The corpora seldom set fame against "Moscow, Idaho", but the text must win when they do.
         bounds[linear.index("contradicts_qualifier")] = (None, -5)
-        columns = np.array([features[name] for name in linear], np.float64)
+        columns = features.rows(tuple(linear)).astype(np.float64)
         slopes = choices.fit_linear(np.zeros(columns.shape[1]), columns, bounds)
         base = seedling(features, 5, dict(zip(linear, slopes.tolist(), strict=True)))
     return grow(base, features, lambda scores: choices.measure(scores)[1:], count, monotone)
@@ -146,10 +149,10 @@ def train_holders(lessons: Sequence[Lesson], scores: Sequence[Array]) -> Trees:
         if holders := possible_holders(field, shortlist.sites, shortlist.company, *opinion_of(shortlist, own_scores)):
             taught = weight[holders.names] > 0
             names, places = holders.names[taught], field.places[holders.candidates[taught]]
-            parts.append({name: values[taught] for name, values in holders.features.items()})
+            parts.append(holders.features.take(taught.nonzero()[0]))
             labels.append(distance_km(places["lat"], places["lon"], lat[names], lon[names]) <= NEAR_KM)
             weights.append(weight[names])
     objective = logistic_loss(np.concatenate(labels), np.concatenate(weights))
     monotone = {"credible": 1, "close": 1, "close_share": 1, "gap": -1, "gap_behind": -1, "bond_qualifier": 1}
-    features = stacked(parts)
+    features = Features.stacked(parts)
     return grow(seedling(features, 4, {}), features, objective, 200, monotone)

@@ -7,16 +7,17 @@ import numpy as np
 
 from dateline.arrays import Array
 from dateline.evaluation.corpus import LabelledDocument
+from dateline.features import Features
 from dateline.gazetteer import Gazetteer
 from dateline.tagging.judging import judged_features
 from dateline.tagging.lexicon import Lexicon
 from dateline.tagging.reading import read
 from dateline.tagging.roles import RoleModel
 from dateline.tagging.spans import propose
-from dateline.training.boosting import grow, logistic_loss, seedling, stacked
+from dateline.training.boosting import grow, logistic_loss, seedling
 from dateline.training.marked_text import MarkedText
 from dateline.training.role_network import marks_over
-from dateline.trees import Features, Trees
+from dateline.trees import Trees
 
 TOPONYM = "toponym"
 # The corpora mark a place inside another name and most demonyms; the teacher's labels cannot tell.
@@ -33,7 +34,7 @@ class SpanExamples(NamedTuple):
     text: Array
 
     def only(self, keep: Array) -> "SpanExamples":
-        features = {name: values[keep] for name, values in self.features.items()}
+        features = self.features.take(keep.nonzero()[0])
         return SpanExamples(features, self.labels[keep], self.weights[keep], self.text[keep])
 
 
@@ -57,5 +58,5 @@ def span_examples(
 def train_judge(parts: Sequence[SpanExamples], base: Trees | None = None) -> Trees:
     """From nothing, or as a few corrections to `base`."""
     objective = logistic_loss(np.concatenate([p.labels for p in parts]), np.concatenate([p.weights for p in parts]))
-    features = stacked([part.features for part in parts])
+    features = Features.stacked([part.features for part in parts])
     return grow(base or seedling(features, 6, {}), features, objective, 60 if base else 400, _MONOTONE)

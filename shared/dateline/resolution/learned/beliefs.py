@@ -1,17 +1,19 @@
 """A first, cheap opinion of every candidate: its prior, raised by how well it suits the names around it."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
 from dateline.arrays import Array, kernel
+from dateline.gazetteer import Gazetteer
 from dateline.gazetteer.layout import NameKind, PlaceType
-from dateline.geometry import EARTH_RADIUS_KM, unit_vectors
+from dateline.geometry import EARTH_RADIUS_KM
 from dateline.network.contributions import ranges
 from dateline.resolution.field import Field
 from dateline.resolution.learned.company import QUALIFIED, QUALIFIER, Company
+from dateline.resolution.learned.matches import is_stretch, is_unlike_alternate
 from dateline.tagging.alternations import Alternation
-from dateline.tagging.retrieval import ALIKE
 
 # A candidate's position, in kilometres from the Earth's centre, and its place in the tree, as gazetteer rows.
 SITE = np.dtype(
@@ -46,22 +48,31 @@ _BY_KIND = _table(
 _BY_ALTERNATION = _table(len(Alternation), {Alternation.TYPE: -2, Alternation.DIRECTION: -4, Alternation.PART: -2})
 
 
+@kernel
 def sites_at(places: Array, rows: Array) -> Array:
     sites = np.empty(len(rows), SITE)
-    sites["x"], sites["y"], sites["z"] = unit_vectors(places["lat"], places["lon"]).T * EARTH_RADIUS_KM
-    sites["row"] = rows
-    for name in ("country", "admin1", "admin2", "type"):
-        sites[name] = places[name]
+    for index in range(len(rows)):
+        site, place = sites[index], places[index]
+        lat, lon = math.radians(place["lat"]), math.radians(place["lon"])
+        from_axis = EARTH_RADIUS_KM * math.cos(lat)
+        site["x"], site["y"], site["z"] = (
+            from_axis * math.cos(lon),
+            from_axis * math.sin(lon),
+            EARTH_RADIUS_KM * math.sin(lat),
+        )
+        site["row"], site["type"] = rows[index], place["type"]
+        site["country"], site["admin1"], site["admin2"] = place["country"], place["admin1"], place["admin2"]
     return sites
 
 
 def km_between(sites: Array, others: Array) -> Array:
-    return np.asarray(np.sqrt(sum((sites[axis] - others[axis]) ** 2 for axis in "xyz")))
+    x, y, z = sites["x"] - others["x"], sites["y"] - others["y"], sites["z"] - others["z"]
+    return np.asarray(np.sqrt(x * x + y * y + z * z))
 
 
 def near_one_another(sites: Array, others: Array, km: float) -> Array:
     """In one state, or that close. A country's centre is near nothing."""
-    close = (km_between(sites, others) < km) & (np.minimum(sites["type"], others["type"]) > PlaceType.COUNTRY)
+    close = (km_between(sites, others) < km) & (np.minimum(sites["type"], others["type"]) > PlaceType.COUNTRY.value)
     return np.asarray(close | ((sites["admin1"] == others["admin1"]) & (sites["admin1"] >= 0)))
 
 
@@ -83,31 +94,27 @@ def nearness(
 
 def priors_of(field: Field) -> Array:
     places, candidates = field.places, field.candidates
-    size = 0.6 * np.log(places["population"] + 300.0) + 0.6 * np.log1p(places["names"], dtype=np.float64)
+    size = 0.6 * np.log((places["population"] + 300.0) * (places["names"] + 1.0)) + 0.7 * english_speaking(field)
     match = _BY_KIND[candidates["kind"]] + _BY_ALTERNATION[candidates["alternation"]]
-    match -= 2.0 * ((candidates["kind"] == NameKind.ALTERNATE) & (candidates["likeness"] & ALIKE == 0))
-    match -= 3.0 * is_stretch(field)
-    size += 0.7 * english_speaking(field)
+    match -= 2.0 * is_unlike_alternate(field) + 3.0 * is_stretch(field)
     return np.asarray(size + 0.4 * places["seat"] + _BY_TYPE[places["type"]] + match + field.bias)
-
-
-def is_stretch(field: Field) -> Array:
-    """Found only by dropping a word of a name that the gazetteer knows whole: Kansas for "Kansas City"."""
-    alternation, kind = field.candidates["alternation"], field.candidates["kind"]
-    cut = (alternation == Alternation.DIRECTION) | ((alternation == Alternation.TYPE) & (kind != NameKind.SHORTENED))
-    return np.asarray(cut & (field.totals(alternation <= Alternation.CASE) > 0)[field.name_of])
 
 
 def english_speaking(field: Field) -> Array:
     """English text speaks of these countries' small places far more than of others'."""
-    countries = np.array([field.gazetteer.country_row(code) for code in ("US", "GB", "CA", "AU", "NZ", "IE")])
-    return np.asarray((field.places["country"] == countries[countries >= 0, None]).any(axis=0))
+    return np.asarray((field.places["country"] == _english_countries(field.gazetteer)).any(axis=0))
+
+
+@lru_cache(maxsize=8)
+def _english_countries(gazetteer: Gazetteer) -> Array:
+    countries = np.array([gazetteer.country_row(code) for code in ("US", "GB", "CA", "AU", "NZ", "IE")])
+    return np.asarray(countries[countries >= 0, None])
 
 
 def believe(field: Field, sites: Array, company: Company, priors: Array, heeded: Array) -> Array:
     """Log odds for each candidate, after it has heard the other names' shortlists by the log odds `heeded`."""
-    listed = np.flatnonzero(shortlisted(field, heeded))
-    starts = np.searchsorted(listed, field.candidate_starts)
+    listed = shortlisted(field, heeded).nonzero()[0]
+    starts = listed.searchsorted(field.candidate_starts)
     weights = shares(field, priors * 0.7 + heeded * 0.3)[listed] * field.likelihood[field.name_of[listed]]
     return np.asarray(
         priors

@@ -5,16 +5,15 @@ import math
 import numpy as np
 
 from dateline.arrays import Array, kernel
+from dateline.features import Features
 from dateline.gazetteer.layout import NameKind, PlaceType, Seat
 from dateline.network import Network
 from dateline.resolution.field import Field
-from dateline.resolution.learned.beliefs import english_speaking, holds, is_stretch, shares, squared_km
+from dateline.resolution.learned.beliefs import english_speaking, holds, shares, squared_km
 from dateline.resolution.learned.company import LISTED, QUALIFIED, QUALIFIER, SAME_EVENT, SAME_SENTENCE, Company
+from dateline.resolution.learned.matches import match_features
 from dateline.resolution.learned.publishers import publisher_features
-from dateline.tagging.alternations import Alternation
 from dateline.tagging.cues import cue_features
-from dateline.tagging.retrieval import ALIKE, SPELLED
-from dateline.trees import Features
 
 # Sums over the other names' candidates, each weighted by the belief in it; the distances are the least.
 COHERENCE = (
@@ -40,99 +39,118 @@ _PAIRED = (
     *(("company_capitals", "is_capital"), ("company_capitals", "population")),
     *(("company_small", "population"), ("in_publisher", "population"), ("in_publisher", "is_town")),
 )
+_OF_NAMES, _OF_PLACES = zip(*_PAIRED, strict=True)
+_PRODUCTS = tuple(f"{of_name}_and_{of_place}" for of_name, of_place in _PAIRED)
+_BEHIND = tuple(f"{name}_behind" for name in _RELATIVE)
+_SHARED = ("same_country", "same_state", "within_250_km")
+_SHARES = tuple(f"{name}_share" for name in _SHARED)
+_COMPANY = ("company", "company_countries", "company_capitals", "company_small")
+_OWN = ("namesakes", "letters", "words")
+_TYPE = np.arange(len(PlaceType))
+_OF_TYPE = Features.of(
+    constant=np.ones(len(_TYPE)),
+    type=_TYPE,
+    is_country=_TYPE == PlaceType.COUNTRY,
+    is_region=_TYPE < PlaceType.COUNTRY,
+    is_state=_TYPE == PlaceType.STATE,
+    is_county=_TYPE == PlaceType.COUNTY,
+    is_town=_TYPE == PlaceType.CITY,
+    is_feature=_TYPE > PlaceType.NEIGHBOURHOOD,
+)
+_IS_DIVISION = (_TYPE > PlaceType.COUNTRY) & (_TYPE < PlaceType.CITY)
 
 
 def candidate_features(
     field: Field, sites: Array, company: Company, priors: Array, beliefs: Array, starter: Network
 ) -> Features:
-    places, name = field.places, field.name_of
-    believed = shares(field, beliefs)
-    weights = believed * field.likelihood[name]
-    features = {
-        "population": np.log1p(places["population"]),
-        "names": np.log1p(places["names"], dtype=np.float64),
-        "type": places["type"],
-        "seat": places["seat"],
-        "kind": field.candidates["kind"],
-        "alternation": field.candidates["alternation"],
-        "linked": np.log1p(np.maximum(starter.link_counts(field.keys, field.ids, capped=False) - _CHANCE_LINKS, 0)),
-        "prior": priors,
-        "belief": beliefs,
-        "support": beliefs - priors,
-        "believed": believed,
-        "english_speaking": english_speaking(field),
-        "in_united_states": places["country"] == field.gazetteer.country_row("US"),
-        "constant": np.ones(len(name)),
-        **publisher_features(field, sites),
-        **_kind_of_place_and_match(field),
-    }
+    places, believed = field.places, shares(field, beliefs)
+    weights = believed * field.likelihood[field.name_of]
+    capital = places["seat"] == Seat.COUNTRY.value
+    beside_capital = field.any_rival(capital & (field.candidates["kind"] == NameKind.PRIMARY.value))
+    own = Features.of(
+        population=np.log1p(places["population"]),
+        names=np.log1p(places["names"]),
+        seat=places["seat"],
+        linked=np.log1p(np.maximum(starter.link_counts(field.keys, field.ids, capped=False) - _CHANCE_LINKS, 0)),
+        prior=priors,
+        belief=beliefs,
+        support=beliefs - priors,
+        believed=believed,
+        english_speaking=english_speaking(field),
+        in_united_states=places["country"] == field.gazetteer.country_row("US"),
+        division_named_as_capital=beside_capital & _IS_DIVISION[places["type"]],
+        is_capital=capital,
+        is_uncounted=places["population"] == 0,
+    )
     coherence = _coherence(sites, field.candidate_starts, weights, company.others, company.bonds)
-    features |= zip(COHERENCE, np.log1p(coherence), strict=True)
-    values = np.array([features[key] for key in _RELATIVE])
-    firsts = np.flatnonzero(np.diff(name, prepend=-1))
-    highest = np.maximum.reduceat(values, firsts, axis=1).repeat(np.diff(firsts, append=len(name)), axis=1)
-    features |= zip((f"{key}_behind" for key in _RELATIVE), highest - values, strict=True)
-    of_names = name_features(field, company, weights)
-    features |= zip(of_names, np.array(list(of_names.values()), np.float32)[:, name], strict=True)
-    for key in ("same_country", "same_state", "within_250_km"):
-        features[f"{key}_share"] = np.expm1(features[key]) / np.maximum(features["company"], 1)
-    features["alone"] = features["same_state"] + features["listed_with_like"] + features["cue_state"] < 0.2
-    features["contradicts_qualifier"] = features["qualifier_holds_behind"]
-    # What holds for a whole name can tell its candidates apart only together with something of theirs.
-    for of_name, of_place in _PAIRED:
-        features[f"{of_name}_and_{of_place}"] = features[of_name] * features[of_place]
-    return features
-
-
-def _kind_of_place_and_match(field: Field) -> Features:
-    types, kinds, alternations = field.places["type"], field.candidates["kind"], field.candidates["alternation"]
-    likeness = field.candidates["likeness"]
-    spelled = likeness & SPELLED > 0
-    capital = field.places["seat"] == Seat.COUNTRY
-    beside_capital = (field.totals(capital & (kinds == NameKind.PRIMARY)) > 0)[field.name_of]
-    return {
-        "division_named_as_capital": beside_capital & (types > PlaceType.COUNTRY) & (types < PlaceType.CITY),
-        "is_country": types == PlaceType.COUNTRY,
-        "is_region": types < PlaceType.COUNTRY,
-        "is_state": types == PlaceType.STATE,
-        "is_county": types == PlaceType.COUNTY,
-        "is_town": types == PlaceType.CITY,
-        "is_feature": types > PlaceType.NEIGHBOURHOOD,
-        "is_capital": capital,
-        "is_uncounted": field.places["population"] == 0,
-        "by_alternate": kinds == NameKind.ALTERNATE,
-        "by_unlike_alternate": (kinds == NameKind.ALTERNATE) & (likeness & ALIKE == 0),
-        "by_shortened": kinds == NameKind.SHORTENED,
-        "by_abbreviation": kinds == NameKind.ABBREVIATION,
-        "by_code": kinds == NameKind.CODE,
-        "by_demonym": alternations == Alternation.DEMONYM,
-        "by_part": (alternations == Alternation.PART) | (alternations == Alternation.DIRECTION),
-        "by_stretch": is_stretch(field),
-        "spelled": spelled,
-        "spelled_otherwise": ~spelled & (field.totals(spelled & (kinds <= NameKind.ABBREVIATION)) > 0)[field.name_of],
-    }
+    return _with_derived(
+        field,
+        Features.joined(
+            own,
+            _OF_TYPE.take(places["type"]),
+            publisher_features(field, sites),
+            match_features(field),
+            Features(COHERENCE, np.log1p(coherence)),
+            name_features(field, company, weights).take(field.name_of),
+        ),
+    )
 
 
 def name_features(field: Field, company: Company, weights: Array) -> Features:
     """Of each name and of the kind of text around it, given a weight for each candidate."""
-    places = field.places
+    own = [(math.log1p(len(name.candidates)), len(name.text), name.text.count(" ")) for name in field.names]
+    return Features.joined(
+        Features(_COMPANY, _kind_of_company(field.places, field.name_of, weights, company.others)),
+        Features(_OWN, np.array(own).T),
+        Features.of(mentions=company.mentions),
+        cue_features(np.array([name.cues for name in field.names], np.int64)),
+    )
 
-    def around(values: Array) -> Array:
-        return np.asarray(np.append(field.totals(weights * values), 0)[company.others].sum(axis=1))
 
-    size = around(np.ones(len(weights)))
-    cues = np.array([name.cues for name in field.names], np.int64)
-    return {
-        "company": size,
-        "company_countries": around(places["type"] <= PlaceType.COUNTRY) / (size + 0.01),
-        "company_capitals": around(places["seat"] == Seat.COUNTRY) / (size + 0.01),
-        "company_small": around(places["population"] < 100_000) / (size + 0.01),
-        "namesakes": np.log1p([len(name.candidates) for name in field.names]),
-        "mentions": company.mentions,
-        "letters": np.array([len(name.text) for name in field.names]),
-        "words": np.array([name.text.count(" ") for name in field.names]),
-        **cue_features(cues),
-    }
+def _with_derived(field: Field, plain: Features) -> Features:
+    behind = Features(_BEHIND, _behind(plain.rows(_RELATIVE), field.candidate_starts))
+    features = Features.joined(
+        plain,
+        behind,
+        Features(_SHARES, np.expm1(plain.rows(_SHARED)) / np.maximum(plain["company"], 1)),
+        Features.of(
+            alone=plain["same_state"] + plain["listed_with_like"] + plain["cue_state"] < 0.2,
+            contradicts_qualifier=behind["qualifier_holds_behind"],
+        ),
+    )
+    # What holds for a whole name can tell its candidates apart only together with something of theirs.
+    return Features.joined(features, Features(_PRODUCTS, features.rows(_OF_NAMES) * features.rows(_OF_PLACES)))
+
+
+@kernel
+def _behind(rows: Array, starts: Array) -> Array:
+    """How far each candidate's value is below the highest of its name."""
+    for row in rows:
+        for name in range(len(starts) - 1):
+            highest = np.float32(-np.inf)
+            for candidate in range(starts[name], starts[name + 1]):
+                highest = max(highest, row[candidate])
+            for candidate in range(starts[name], starts[name + 1]):
+                row[candidate] = highest - row[candidate]
+    return rows
+
+
+@kernel
+def _kind_of_company(places: Array, name_of: Array, weights: Array, others: Array) -> Array:
+    # The last column stays 0, for the padding of `others`.
+    own, around = np.zeros((len(_COMPANY), len(others) + 1)), np.zeros((len(_COMPANY), len(others)))
+    for candidate, place in enumerate(places):
+        name, weight = name_of[candidate], weights[candidate]
+        own[0, name] += weight
+        own[1, name] += weight * (place["type"] <= PlaceType.COUNTRY)
+        own[2, name] += weight * (place["seat"] == Seat.COUNTRY)
+        own[3, name] += weight * (place["population"] < 100_000)
+    for row in range(len(_COMPANY)):
+        for name in range(len(others)):
+            for other in others[name]:
+                around[row, name] += own[row, other]
+            around[row, name] /= around[0, name] + 0.01 if row else 1
+    return around
 
 
 @kernel

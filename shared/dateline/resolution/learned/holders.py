@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dateline.arrays import Array
+from dateline.features import Features
 from dateline.gazetteer.layout import PlaceType
 from dateline.geometry import NEAR_KM
 from dateline.resolution.field import Field
@@ -12,7 +13,6 @@ from dateline.resolution.learned.beliefs import km_between
 from dateline.resolution.learned.company import LISTED, QUALIFIED, QUALIFIER, SAME_EVENT, SAME_SENTENCE, Company
 from dateline.resolution.learned.features import name_features
 from dateline.tagging.cues import Cue
-from dateline.trees import Features
 
 _DOUBTFUL = 0.9
 _CREDIBLE = 0.25
@@ -48,30 +48,29 @@ def possible_holders(
 
     around = sites.take(np.append(best, 0)[others])
     weights = credible[others] * np.sqrt(company.mentions[others])
-    local = weights * (around["type"] > PlaceType.COUNTRY)
+    local = weights * (around["type"] > PlaceType.COUNTRY.value)
     close = km_between(around[owner], holder[:, None]) < NEAR_KM
     inside = (around["country"][owner] == holder["country"][:, None]) * weights[owner]
     gaps = company.gaps[names, slot]
     nearest_gap = np.where(local > 0, company.gaps[doubtful], 2**30).min(axis=1)
-    features = {
-        "own_confidence": confidence[names],
-        "own_known": field.totals(probability)[names],
-        "km_to_own": np.where(best[names] >= 0, km_between(sites.take(best[names]), holder), -1),
-        "type": places["type"],
-        "population": np.log1p(places["population"]),
-        "seat": places["seat"],
-        "credible": credible[anchors],
-        "holder_mentions": company.mentions[anchors],
-        "holder_offset": company.offset[anchors],
-        "holder_first": company.offset[anchors] < company.offset[names],
-        "holder_dateline": np.array([field.names[anchor].cues for anchor in anchors.tolist()]) & Cue.DATELINE.value,
-        "slot": slot,
-        "gap": gaps,
-        "gap_behind": gaps - nearest_gap[owner],
-        "close": (close * local[owner]).sum(axis=1),
-        "close_share": (close * local[owner]).sum(axis=1) / (local.sum(axis=1)[owner] + 0.01),
-        "country_share": inside.sum(axis=1) / weights.sum(axis=1)[owner],
+    features = Features.of(
+        own_confidence=confidence[names],
+        own_known=field.totals(probability)[names],
+        km_to_own=np.where(best[names] >= 0, km_between(sites.take(best[names]), holder), -1),
+        type=places["type"],
+        population=np.log1p(places["population"]),
+        seat=places["seat"],
+        credible=credible[anchors],
+        holder_mentions=company.mentions[anchors],
+        holder_offset=company.offset[anchors],
+        holder_first=company.offset[anchors] < company.offset[names],
+        holder_dateline=np.array([field.names[anchor].cues for anchor in anchors.tolist()]) & Cue.DATELINE.value,
+        slot=slot,
+        gap=gaps,
+        gap_behind=gaps - nearest_gap[owner],
+        close=(close * local[owner]).sum(axis=1),
+        close_share=(close * local[owner]).sum(axis=1) / (local.sum(axis=1)[owner] + 0.01),
+        country_share=inside.sum(axis=1) / weights.sum(axis=1)[owner],
         **{f"bond_{name}": company.bonds[names, slot] & bit for name, bit in _BONDS.items()},
-        **{name: values[names] for name, values in name_features(field, company, probability).items()},
-    }
-    return Holders(names, candidates, features)
+    )
+    return Holders(names, candidates, Features.joined(features, name_features(field, company, probability).take(names)))

@@ -5,12 +5,12 @@ from functools import lru_cache
 import numpy as np
 
 from dateline.arrays import Array, starts_of
+from dateline.features import Features
 from dateline.gazetteer import Gazetteer
 from dateline.gazetteer.layout import NameKind, PlaceType
 from dateline.resolution.field import Field
 from dateline.resolution.learned.beliefs import nearness
 from dateline.text.keys import name_keys
-from dateline.trees import Features
 
 # Sold to anyone, so they say nothing about the publisher.
 _VANITY_DOMAINS = frozenset(("ai", "cc", "co", "fm", "io", "ly", "me", "tv", "ws"))
@@ -25,7 +25,7 @@ def publisher_features(field: Field, sites: Array) -> Features:
     sources = [(document.source or "")[-_LONGEST_DOMAIN:].lower() for document in field.documents]
     names = ("publisher_country", "in_publisher", "near_publisher")
     if not any(sources):
-        return dict.fromkeys(names, np.zeros(len(sites)))
+        return Features(names, np.zeros((len(names), len(sites))))
     countries, seats = zip(*(_home(field.gazetteer, source) for source in sources), strict=True)
     country = np.array(countries)[field.document_of[field.name_of]]
     owned = zip(field.names, field.document_of.tolist(), strict=True)
@@ -34,7 +34,7 @@ def publisher_features(field: Field, sites: Array) -> Features:
     starts, others = starts_of([len(found) for found in seats]), np.flatnonzero(~named[field.name_of])
     near = nearness(field, sites, others, starts, rows, np.sqrt(field.gazetteer.places["population"][rows]), 1)
     same_country = np.where(country == field.places["country"], 1, -1) * (country >= 0)
-    return dict(zip(names, (same_country, named[field.name_of], near), strict=True))
+    return Features(names, np.array((same_country, named[field.name_of], near)))
 
 
 @lru_cache(maxsize=20_000)

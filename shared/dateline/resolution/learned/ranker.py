@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dateline.arrays import Array
+from dateline.arrays import Array, weighted_sum
+from dateline.features import Features
 from dateline.gazetteer.layout import NameKind, PlaceType
 from dateline.geometry import NEAR_KM
 from dateline.logistic import sigmoid
@@ -15,7 +16,6 @@ from dateline.network import Network
 from dateline.resolution.field import Field, Ranking
 from dateline.resolution.learned.beliefs import (
     believe,
-    is_stretch,
     km_between,
     near_one_another,
     priors_of,
@@ -26,11 +26,11 @@ from dateline.resolution.learned.beliefs import (
 from dateline.resolution.learned.company import Company, company_of
 from dateline.resolution.learned.features import candidate_features
 from dateline.resolution.learned.holders import Holders, possible_holders
+from dateline.resolution.learned.matches import ruled_out
 from dateline.resolution.learned.stream_evidence import KINDS, stream_evidence
 from dateline.resolution.ties import Ties
 from dateline.tagging.alternations import Alternation
-from dateline.tagging.retrieval import SPELLED
-from dateline.trees import Features, Trees
+from dateline.trees import Trees
 
 # Below this chance of being right, no answer is better than a guess.
 LEAST_CONFIDENCE = 0.15
@@ -51,6 +51,8 @@ _EXPLAINED = {
     "event participants in the same state": "event_same_state",
     "publisher's country": "publisher_country",
 }
+_EXPLAINED_FEATURES = tuple(_EXPLAINED.values())
+_EVIDENCE = (*_EXPLAINED, *(kind.replace("_", " ") for kind in KINDS), "score")
 
 
 class Shortlist(NamedTuple):
@@ -88,17 +90,17 @@ class LearnedRanker(NamedTuple):
         if not len(field.rows):
             return Ranking.by_probability(field, np.zeros(0), {})
         shortlist = shortlist_of(field, self.stream_weights, self.starter, network, self.ties)
-        field = shortlist.field
-        scores = self.trees.score(shortlist.features) + self.stream_weights @ shortlist.stream + field.bias
-        scores += _FOR_USERS_OWN * ((field.candidates["kind"] == NameKind.USER) & ~shortlist.features["by_part"])
+        field, added = shortlist.field, self.stream_weights[:, None] * shortlist.stream
+        scores = self.trees.score(shortlist.features) + added.sum(axis=0) + field.bias
+        scores += _FOR_USERS_OWN * (
+            (field.candidates["kind"] == NameKind.USER.value) & (shortlist.features["by_part"] == 0)
+        )
         opinion = opinion_of(shortlist, scores)
         holders = possible_holders(field, shortlist.sites, shortlist.company, *opinion)
         if holders is not None:
             opinion = _with_holders(shortlist, opinion, holders, sigmoid(self.holders.score(holders.features)))
-        evidence = {label: shortlist.features[name] for label, name in _EXPLAINED.items()}
-        added = self.stream_weights[:, None] * shortlist.stream
-        evidence |= {kind.replace("_", " "): values for kind, values in zip(KINDS, added, strict=True)}
-        return _decide(shortlist, opinion, evidence | {"score": scores})
+        evidence = (*shortlist.features.rows(_EXPLAINED_FEATURES), *added, scores)
+        return _decide(shortlist, opinion, dict(zip(_EVIDENCE, evidence, strict=True)))
 
 
 @cache
@@ -109,11 +111,11 @@ def starter_network(models: Path | None) -> Network:
 
 
 def shortlist_of(field: Field, stream_weights: Array, starter: Network, live: Network, ties: Ties) -> Shortlist:
-    field = field.only(~_ruled_out(field))
+    field = field.only(~ruled_out(field))
     sites, company, priors = sites_at(field.places, field.rows), company_of(field), priors_of(field)
     beliefs = believe(field, sites, company, priors, believe(field, sites, company, priors, priors))
     stream = stream_evidence(field, sites, company, shares(field, beliefs), starter, live, ties)
-    keep = shortlisted(field, beliefs + stream_weights @ stream)
+    keep = shortlisted(field, beliefs + weighted_sum(stream_weights, stream))
     field, sites = field.only(keep), sites.compress(keep)
     features = candidate_features(field, sites, company, priors[keep], beliefs[keep], starter)
     return Shortlist(field, sites, company, features, stream[:, keep])
@@ -128,15 +130,6 @@ def opinion_of(shortlist: Shortlist, scores: Array) -> Opinion:
     best = field.best(probability)
     near = km_between(sites, sites.take(best[field.name_of])) < NEAR_KM
     return Opinion(probability, best, field.totals(probability * near))
-
-
-def _ruled_out(field: Field) -> Array:
-    """Kansas for "Kansas City", and Sudan for "S.D.": large places, by a rule that the name does not need."""
-    candidates = field.candidates
-    spelled = candidates["likeness"] & SPELLED > 0
-    by_code = (candidates["kind"] == NameKind.CODE) & ~spelled & (field.totals(spelled) > 0)[field.name_of]
-    by_type = is_stretch(field) & (candidates["alternation"] == Alternation.TYPE)
-    return np.asarray(by_code | (by_type & (field.places["type"] <= PlaceType.STATE)))
 
 
 def _with_holders(shortlist: Shortlist, opinion: Opinion, holders: Holders, chance: Array) -> Opinion:
@@ -160,7 +153,7 @@ def _with_holders(shortlist: Shortlist, opinion: Opinion, holders: Holders, chan
     return Opinion(probability, chosen, confidence)
 
 
-def _decide(shortlist: Shortlist, opinion: Opinion, evidence: Features) -> Ranking:
+def _decide(shortlist: Shortlist, opinion: Opinion, evidence: dict[str, Array]) -> Ranking:
     field, features, (probability, chosen, confidence) = shortlist.field, shortlist.features, opinion
     own = (chosen >= 0) & (field.name_of[chosen] == np.arange(len(chosen)))
     # A namesake far from all else is no answer for a place that the gazetteer probably lacks.
@@ -170,5 +163,5 @@ def _decide(shortlist: Shortlist, opinion: Opinion, evidence: Features) -> Ranki
     # A guess is not worth making for words that may not be a toponym at all.
     likelihood = field.likelihood
     answered = (confidence * likelihood >= LEAST_CONFIDENCE + (1 - likelihood) / 2) & ~stands_in
-    within = ~own | features["by_part"][chosen]
+    within = ~own | (features["by_part"][chosen] > 0)
     return Ranking(field, np.where(answered, chosen, -1), confidence, within, probability, evidence)

@@ -25,7 +25,7 @@ def stream_evidence(
 ) -> Array:
     """A row for each of KINDS, and a column for each candidate."""
     evidence = np.zeros((len(KINDS), len(field.rows)))
-    open_to_doubt = np.flatnonzero(np.diff(field.candidate_starts)[field.name_of] > 1)
+    open_to_doubt = ((field.candidate_starts[1:] - field.candidate_starts[:-1])[field.name_of] > 1).nonzero()[0]
     if not len(open_to_doubt):
         return evidence
     best = field.best(believed)
@@ -57,6 +57,8 @@ def stream_evidence(
         {document.entities[entity].text for event in document.events for entity in event.entities}
         for document in field.documents
     ]
+    if not any(participants):
+        return evidence
     starts, rows, tied_shares = ties.places([text for texts in participants for text in sorted(texts)], starter + live)
     starts = starts[starts_of([len(texts) for texts in participants])]
     evidence[4] = nearness(field, sites, open_to_doubt, starts, rows, tied_shares, 0.5)

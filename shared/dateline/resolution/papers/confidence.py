@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dateline.arrays import Array
+from dateline.arrays import Array, weighted_sum
 from dateline.gazetteer.layout import NameKind
 from dateline.logistic import sigmoid
 from dateline.resolution.field import Field, Ranking
@@ -58,7 +58,7 @@ def calibrated(scores: Scores, calibration: Array) -> Ranking:
     chosen, features = confidence_features(scores)
     names = field.name_of[chosen]
     settled = np.array([name.geonames_id != 0 for name in field.names], bool)
-    confidence = np.where(settled[names], 1.0, sigmoid(features @ calibration))
+    confidence = np.where(settled[names], 1.0, sigmoid(weighted_sum(calibration, features.T)))
 
     # The rivals keep their order, stay below the chosen candidate, and share no more than the doubt about it.
     share, scale = shares(field, scores.weights), np.zeros(len(field.names))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dateline.arrays import Array, owners
+from dateline.arrays import Array, owners, weighted_sum
 from dateline.logistic import log_sigmoid
 from dateline.network import Network
 from dateline.resolution.field import Field
@@ -38,12 +38,12 @@ class Choice(NamedTuple):
 
 def log_node_probability(weights: Weights, features: Array) -> Array:
     """Roberts et al., Equation 1: H1 of each candidate."""
-    return log_sigmoid(features @ weights.node)
+    return log_sigmoid(weighted_sum(weights.node, features.T))
 
 
 def log_edge_probability(weights: Weights, features: Array) -> Array:
     """Roberts et al., Equation 2: that the subtree below an edge holds a right place."""
-    return log_sigmoid(features @ weights.edge)
+    return log_sigmoid(weighted_sum(weights.edge, features.T))
 
 
 def log_h2(choice: Choice, trees: Forest | None = None) -> Array:
