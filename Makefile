@@ -23,7 +23,7 @@ demo: install
 	@$(BIN)/dateline resolve --format text examples/articles.jsonl
 
 test: .venv/developing
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist loadfile
 
 test-image: .venv/developing
 	DATELINE_TEST_IMAGE=1 $(BIN)/pytest tests/deploy/test_running.py

@@ -90,8 +90,10 @@ def test_the_recorded_events_are_understood(wikimedia, shared):
     for path in sorted((folder / "events/page_change").iterdir()):
         wikimedia.add(json.loads(path.read_text()))
     wikimedia.slots[686140] = wikimedia.slots[2509134105] = {"contentmodel": "wikibase-item", "*": "{}"}
-    wikimedia.run(wikis=("en.wikipedia.org", "test.wikidata.org", "www.wikidata.org", "commons.wikimedia.org"))
-    assert {"test.wikidata.org:330275", "www.wikidata.org:60683518"} <= {document.id for document in wikimedia.sent}
+    wikis = ("en.wikipedia.org", "test.wikidata.org", "www.wikidata.org", "commons.wikimedia.org")
+    items = {"test.wikidata.org:330275", "www.wikidata.org:60683518"}
+    # Wikis take turns, so the marker of one says nothing about the others.
+    wikimedia.run(lambda: wikimedia.until(lambda: items <= {document.id for document in wikimedia.sent}), wikis=wikis)
     assert wikimedia.network() == {}
 
 
