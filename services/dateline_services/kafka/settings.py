@@ -92,8 +92,8 @@ class KafkaSettings:
             "client.id": "dateline",
             "logger": logging.getLogger("librdkafka"),
             "log_level": 3,  # Errors. Its warnings are of retries that it makes by itself.
-            # Going back to the bootstrap addresses ignores the back-off.
-            "metadata.recovery.strategy": "none",
+            # While a whole cluster restarts, a client can be left with no broker that it knows, and would wait for ever.
+            "metadata.recovery.strategy": "rebootstrap",
             "reconnect.backoff.max.ms": 1000,
             "socket.nagle.disable": True,
             "security.protocol": self.protocol,
