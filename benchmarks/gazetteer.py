@@ -22,12 +22,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.public_data import NEWS
+from benchmarks.speed import texts
 from dateline import Geoparser
 from dateline.gazetteer import Gazetteer
 from dateline.gazetteer.layout import Seat
 from dateline.gazetteer.records import WIKIDATA_IDS, PlaceRecord
 from dateline.gazetteer.sources.default import default_records
-from dateline.sources import read_documents
 
 ROWS, ALTERNATE_NAMES = 13_000_000, 19_000_000
 SYLLABLES = [consonant + vowel for consonant in "bdfghklmnprstvz" for vowel in ("a", "e", "i", "o", "u", "ar", "én")]
@@ -116,7 +116,7 @@ def words_per_cpu_second(gazetteer, documents):
     list(Geoparser(gazetteer).resolve(documents))
     geoparsers = [Geoparser(gazetteer) for _ in range(3)]
     seconds = median_seconds(lambda: list(geoparsers.pop().resolve(documents)), time.process_time)
-    return sum(len(document.text.split()) for document in documents) / seconds
+    return texts.words_in(documents) / seconds
 
 
 def main():
@@ -141,7 +141,7 @@ def main():
 
         if not NEWS.exists():
             sys.exit(f"the speed of resolving needs {NEWS}")
-        documents = list(read_documents([NEWS]))
+        documents = texts.news()
         usual, slowed = (words_per_cpu_second(gazetteer, documents) for gazetteer in (Gazetteer.open(), large))
         print(f"resolves {slowed:,.0f} words a CPU-second, {slowed / usual:.2f} of the default's (target 0.50)")
 

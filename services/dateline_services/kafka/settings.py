@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dateline.errors import DatelineError
+from dateline_services.monitoring.logs import Calm
 
 if TYPE_CHECKING:
     import ssl
@@ -19,6 +20,9 @@ MAX_MESSAGE_BYTES = 64 * 2**20
 # A killed worker's partitions wait this long for a new owner. It is the least that brokers allow by default.
 SESSION_TIMEOUT_SECONDS = 6
 HEARTBEAT_SECONDS = 1
+
+_CLIENT_LOG = logging.getLogger("librdkafka")
+_CLIENT_LOG.addFilter(Calm())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,9 +94,9 @@ class KafkaSettings:
         config = {
             "bootstrap.servers": self.bootstrap_servers,
             "client.id": "dateline",
-            "logger": logging.getLogger("librdkafka"),
+            "logger": _CLIENT_LOG,
             "log_level": 3,  # Errors. Its warnings are of retries that it makes by itself.
-            # While a whole cluster restarts, a client can be left with no broker that it knows, and would wait for ever.
+            # The restart of a whole cluster can leave a client with no broker that it knows, waiting for ever.
             "metadata.recovery.strategy": "rebootstrap",
             "reconnect.backoff.max.ms": 1000,
             "socket.nagle.disable": True,

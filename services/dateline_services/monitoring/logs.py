@@ -13,7 +13,7 @@ class _Formatter(logging.Formatter):
         return "".join(traceback.format_tb(ei[2])) + getattr(ei[0], "__name__", "")
 
 
-class _Calm(logging.Filter):
+class Calm(logging.Filter):
     """While a broker is away, the clients would report it many times a second."""
 
     def __init__(self) -> None:
@@ -30,7 +30,7 @@ class _Calm(logging.Filter):
 
 def configure_logging(service: str, level: str) -> None:
     handler = logging.StreamHandler()
-    handler.addFilter(_Calm())
+    handler.addFilter(Calm())
     handler.setFormatter(_Formatter(f"%(asctime)s {service} %(levelname)s %(message)s"))
     # The libraries print whole messages, and parts of the SASL exchange, at their lower levels.
     logging.basicConfig(level=max(logging.WARNING, logging.getLevelNamesMapping()[level]), handlers=[handler])

@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 class Field:
     """Document d has `names[name_starts[d]:name_starts[d + 1]]`, and likewise name n its candidates.
 
-    `candidates` (CANDIDATE records), `rows` (of the gazetteer) and `bias` (the user's preference, as log odds) run in
-    parallel. A name that the sender settled has that one candidate. `likelihood` is that of its being a toponym.
+    `candidates` (CANDIDATE records), `rows` (of the gazetteer), their `places` and `bias` (the user's preference, as
+    log odds) run in parallel. A name that the sender settled has that one candidate. A name's `likelihood` is that of
+    its being a toponym.
     """
 
     gazetteer: Gazetteer
@@ -33,6 +34,7 @@ class Field:
     candidate_starts: Array
     candidates: Array
     rows: Array
+    places: Array
     bias: Array
 
     @classmethod
@@ -44,8 +46,8 @@ class Field:
         rows = gazetteer.rows(np.ascontiguousarray(candidates["id"]))
         name_starts = starts_of([len(document.names) for document in documents])
         candidate_starts = starts_of([len(records) for records in packed]) // CANDIDATE.itemsize
-        likelihood, bias = _likelihood(documents, name_starts), np.zeros(len(rows))
-        field = cls(gazetteer, documents, names, name_starts, likelihood, candidate_starts, candidates, rows, bias)
+        of_names = (names, name_starts, _likelihood(documents, name_starts), candidate_starts)
+        field = cls(gazetteer, documents, *of_names, candidates, rows, gazetteer.places.take(rows), np.zeros(len(rows)))
         return field.only((rows >= 0) & (candidates["alternation"] <= most))
 
     def only(self, keep: Array) -> "Field":
@@ -58,6 +60,7 @@ class Field:
             candidate_starts=kept.searchsorted(self.candidate_starts),
             candidates=self.candidates.take(kept),
             rows=self.rows[kept],
+            places=self.places.take(kept),
             bias=self.bias[kept],
         )
 
@@ -70,11 +73,6 @@ class Field:
     def keys(self) -> Array:
         """The key of each candidate's name."""
         return np.asarray(name_keys([name.text for name in self.names])[self.name_of])
-
-    @cached_property
-    def places(self) -> Array:
-        """Each candidate's PLACE record."""
-        return self.gazetteer.places.take(self.rows)
 
     @cached_property
     def name_of(self) -> Array:

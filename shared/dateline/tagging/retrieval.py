@@ -17,6 +17,7 @@ CANDIDATE = np.dtype([("id", "<u4"), ("alternation", "u1"), ("kind", "u1"), ("li
 SPELLED, ALIKE = 1, 2
 MAX_CANDIDATES = 2000
 
+_SLOTS = 2 * MAX_CANDIDATES + 3  # a prime
 _CACHE_BYTES = 24 * 2**20
 _BYTES_PER_ENTRY = 200
 _ALTERNATION_OF_KIND = np.zeros(len(NameKind), np.uint8)
@@ -95,7 +96,8 @@ def _collect(
     found: Array,
 ) -> Array:
     starts = np.zeros(len(query_starts), np.int64)
-    count = 0
+    # An open hash table of positions in `found`. Those of earlier names count as empty.
+    table, count = np.full(_SLOTS, -1, np.int32), 0
     for name in range(len(query_starts) - 1):
         for query in range(query_starts[name], query_starts[name + 1]):
             if positions[query] < 0:
@@ -108,16 +110,17 @@ def _collect(
                 spelled = posting["spelling"] == spellings[query]
                 if alternation == Alternation.NONE and not spelled:
                     alternation = Alternation.ABBREVIATION.value if dotted_or_word[query, 0] else Alternation.CASE.value
-                slot = count - 1
-                while slot >= starts[name] and found[slot]["id"] != ids[posting["row"]]:
-                    slot -= 1
+                probe = posting["row"] % _SLOTS
+                while table[probe] >= starts[name] and found[table[probe]]["id"] != ids[posting["row"]]:
+                    probe = (probe + 1) % _SLOTS
+                slot = table[probe]
                 if slot >= starts[name]:
                     if query == query_starts[name]:
                         found[slot]["kind"] = min(found[slot]["kind"], posting["kind"])
                         found[slot]["likeness"] |= SPELLED * spelled
                     found[slot]["alternation"] = min(found[slot]["alternation"], alternation)
                 elif count - starts[name] < MAX_CANDIDATES:
-                    candidate = found[count]
+                    candidate, table[probe] = found[count], count
                     candidate["id"], candidate["kind"] = ids[posting["row"]], posting["kind"]
                     alike = label_text[labels[posting["row"]]["start"]] == initials[query]
                     candidate["alternation"], candidate["likeness"] = alternation, SPELLED * spelled + ALIKE * alike

@@ -53,4 +53,4 @@ CLASSES, FOLDED = _tables()
 def code_points(texts: Sequence[str]) -> tuple[Array, Array]:
     """All the texts as one array, and where each starts."""
     points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
-    return points, starts_of([len(text) for text in texts])
+    return points, starts_of(list(map(len, texts)))

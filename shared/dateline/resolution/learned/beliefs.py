@@ -21,6 +21,7 @@ SITE = np.dtype(
 )
 SHORTLIST = 10
 _HOME_KM = 150
+_FAINT = 2e-4
 _UNKNOWN_PLACE = 5.0  # the prior of a village
 
 
@@ -128,20 +129,22 @@ def shares(field: Field, scores: Array) -> Array:
     return np.asarray(odds / (field.totals(odds) + math.exp(_UNKNOWN_PLACE))[field.name_of])
 
 
-def shortlisted(field: Field, scores: Array) -> Array:
-    return _shortlisted(scores, field.candidate_starts)
+def shortlisted(field: Field, scores: Array, size: int = SHORTLIST) -> Array:
+    return _shortlisted(scores, field.candidate_starts, size)
 
 
 @kernel
-def _shortlisted(scores: Array, starts: Array) -> Array:
-    listed = np.zeros(len(scores), np.bool_)
+def _shortlisted(scores: Array, starts: Array, size: int) -> Array:
+    listed, best = np.zeros(len(scores), np.bool_), np.empty(size + 1, np.int64)
     for name in range(len(starts) - 1):
-        for _ in range(min(SHORTLIST, starts[name + 1] - starts[name])):
-            best = -1
-            for candidate in range(starts[name], starts[name + 1]):
-                if not listed[candidate] and (best < 0 or scores[candidate] > scores[best]):
-                    best = candidate
-            listed[best] = True
+        count = 0
+        for candidate in range(starts[name], starts[name + 1]):
+            rank = count
+            while rank and scores[candidate] > scores[best[rank - 1]]:
+                best[rank], rank = best[rank - 1], rank - 1
+            best[rank], count = candidate, min(count + 1, size)
+        for rank in range(count):
+            listed[best[rank]] = True
     return listed
 
 
@@ -162,16 +165,21 @@ def squared_km(one: np.void, other: np.void) -> float:
 def _hear(
     sites: Array, starts: Array, heard: Array, heard_starts: Array, weights: Array, others: Array, bonds: Array
 ) -> Array:
-    support = np.ones(len(sites))
+    support, loud = np.ones(len(sites)), np.empty(SHORTLIST, np.int64)
     for name in range(len(others)):
         for slot in range(others.shape[1] if starts[name + 1] > starts[name] else 0):
             other = others[name, slot]
             if other < 0:
                 break
             qualified = bonds[name, slot] & (QUALIFIER | QUALIFIED)
+            audible = 0
+            for index in range(heard_starts[other], heard_starts[other + 1]):
+                loud[audible] = index
+                audible += qualified > 0 or weights[index] > _FAINT
             for candidate in range(starts[name], starts[name + 1]):
                 site, message = sites[candidate], 1.0
-                for index in range(heard_starts[other], heard_starts[other + 1]):
+                for item in range(audible):
+                    index = loud[item]
                     near = heard[index]
                     # About how much likelier it is to meet `near` in a text on `site` than in any text.
                     if site["country"] != near["country"] and squared_km(site, near) > 300.0**2:

@@ -35,6 +35,7 @@ from dateline.trees import Trees
 # Below this chance of being right, no answer is better than a guess.
 LEAST_CONFIDENCE = 0.15
 _LEAST_HOLDER_CHANCE = 0.4
+_LONG_LIST = 30
 _POSSIBLE = 0.02
 _PROBABLY_LISTED = 0.75
 _FOR_THE_SMALLER = 0.2
@@ -113,7 +114,11 @@ def starter_network(models: Path | None) -> Network:
 def shortlist_of(field: Field, stream_weights: Array, starter: Network, live: Network, ties: Ties) -> Shortlist:
     field = field.only(~ruled_out(field))
     sites, company, priors = sites_at(field.places, field.rows), company_of(field), priors_of(field)
-    beliefs = believe(field, sites, company, priors, believe(field, sites, company, priors, priors))
+    beliefs = believe(field, sites, company, priors, priors)
+    # Only a live network can still lift a candidate from far down, as among a thousand namesakes.
+    if live.is_empty and not (keep := shortlisted(field, beliefs, _LONG_LIST)).all():
+        field, sites, priors, beliefs = field.only(keep), sites.compress(keep), priors[keep], beliefs[keep]
+    beliefs = believe(field, sites, company, priors, beliefs)
     stream = stream_evidence(field, sites, company, shares(field, beliefs), starter, live, ties)
     keep = shortlisted(field, beliefs + weighted_sum(stream_weights, stream))
     field, sites = field.only(keep), sites.compress(keep)
