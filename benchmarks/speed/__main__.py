@@ -11,7 +11,7 @@ from benchmarks.tables import print_table
 from dateline.resolution import METHOD_NAMES
 
 _REPEATS = 20
-_BASELINE_WORDS = 100_000
+_BASELINE_WORDS = 50_000
 _HEADER = ["Work", "Target", "Measured"]
 
 
@@ -68,7 +68,7 @@ def small_and_large():
 
 
 def methods():
-    news = texts.news()[::2]
+    news = texts.news()[::3]
     kinds = {"Short items": texts.short_items()[::4], "News": news, "100 times as long": texts.joined(news, 100)}
     # `lowest-id` needs Wikidata ids, which the default gazetteer lacks.
     settings = {f"`{method}`": {"method": method} for method in METHOD_NAMES if method != "lowest-id"}

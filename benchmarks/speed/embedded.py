@@ -18,7 +18,7 @@ from benchmarks.faults.workers import DATELINE
 from benchmarks.speed.texts import words_in
 from dateline import Geoparser
 
-RUNS = 5
+RUNS = 3
 
 
 class Cost(NamedTuple):
@@ -34,7 +34,7 @@ def baseline_speed(python, texts):
         files[0].write_text(json.dumps({town["name"].casefold(): town["geonameid"] for town in towns}))
         files[1].write_text(json.dumps(texts))
         command = [python, "-P", Path(__file__).with_name("baseline.py"), *files]
-        return words_in(texts) / statistics.median(float(subprocess.check_output(command)) for _ in range(3))
+        return words_in(texts) / statistics.median(float(subprocess.check_output(command)) for _ in range(RUNS))
 
 
 def batch_seconds(texts, **options):

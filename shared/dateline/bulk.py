@@ -7,14 +7,16 @@ from contextlib import closing
 from functools import partial
 from io import BytesIO
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dateline.events.document import Document
 from dateline.events.resolution import Resolution
-from dateline.geoparser import Geoparser
 from dateline.output.base import Writer
 from dateline.output.json_lines import JsonLinesWriter
 from dateline.parallel import ordered_map
+
+if TYPE_CHECKING:
+    from dateline.geoparser import Geoparser
 
 
 def resolve_into(output: Writer, batches: Iterable[list[Document]], options: Mapping[str, Any], workers: int) -> None:
@@ -27,7 +29,7 @@ def resolve_into(output: Writer, batches: Iterable[list[Document]], options: Map
             yield batch
 
     # JSON Lines need nothing but the resolutions, so workers render them, and bytes cross between processes.
-    work = _json_lines if isinstance(output, JsonLinesWriter) else Geoparser.resolve_batch
+    work = _json_lines if isinstance(output, JsonLinesWriter) else _resolutions
     with closing(ordered_map(partial(_geoparser, options), work, remembered(), workers)) as results:
         # A bad option fails here, before any output.
         first: list[Any] = list(islice(results, 1))
@@ -41,12 +43,19 @@ def resolve_into(output: Writer, batches: Iterable[list[Document]], options: Map
                     output.write(documents, result)
 
 
-def _geoparser(options: Mapping[str, Any]) -> Geoparser:
+def _geoparser(options: Mapping[str, Any]) -> "Geoparser":
+    # Only here, so that a process that merely feeds its workers need not load Numba first.
+    from dateline.geoparser import Geoparser
+
     geoparser = Geoparser(**options)
     # Numba's many objects would otherwise be walked again by every full collection.
     gc.freeze()
     return geoparser
 
 
-def _json_lines(geoparser: Geoparser, documents: list[Document]) -> bytes | list[Resolution]:
+def _resolutions(geoparser: "Geoparser", documents: list[Document]) -> bytes | list[Resolution]:
+    return geoparser.resolve_batch(documents)
+
+
+def _json_lines(geoparser: "Geoparser", documents: list[Document]) -> bytes | list[Resolution]:
     return JsonLinesWriter(BytesIO()).render(documents, geoparser.resolve_batch(documents))

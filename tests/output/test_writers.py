@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dateline.events.document import Document
+from dateline.events.document import Document, as_document
 from dateline.output import FORMATS, writer
 
 PARIS = {
@@ -131,3 +131,9 @@ def test_the_map_works_offline_and_shows_text_as_text(tmp_path):
         assert markup in page.inner_text(".leaflet-popup-content")
         assert page.locator("mark.within").inner_text() == "Pine Creek"
         assert (page.title(), len(requests), errors) == ("Dateline map", 1, [])
+
+
+def test_an_alternative_with_the_answers_label_is_told_apart(geoparser):
+    documents = [as_document("A storm hit Reno, Texas.")]
+    shown = written("text", (documents, list(geoparser.resolve(documents))))
+    assert re.search(r"or: Reno, Texas, US \(city in \w+ County\)", shown)

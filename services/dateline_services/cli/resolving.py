@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+import dateline
 from dateline.resolution import DEFAULT_METHOD, METHOD_NAMES
 from dateline_services.cli.settings import gazetteer_setting, setting
 
@@ -57,11 +58,10 @@ def _gathering(options: dict[str, Callable[[Any], Any]]) -> Callable[[Callable[.
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)
         def run(*arguments: Any, **others: Any) -> None:
-            from dateline.resolution.preferences import Scope
-
             engine = {name: others.pop(name) for name in options}
             for verb in ("prefer", "restrict") if "method" in engine else ():
-                engine[verb] = Scope(**{part: engine.pop(f"{verb}_{part}") for part in ("countries", "box", "types")})
+                parts = {part: engine.pop(f"{verb}_{part}") for part in ("countries", "box", "types")}
+                engine[verb] = dateline.Scope(**parts) if any(parts.values()) else None
             command(*arguments, engine=engine, **others)
 
         for option in reversed(options.values()):

@@ -123,7 +123,17 @@ def _notes(toponym: Toponym) -> Iterator[str]:
     if evidence := toponym["evidence"]:
         yield "why: " + ", ".join(f"{name} {weight:+.2f}" for name, weight in evidence.items() if round(weight, 2))
     if likely := [other for other in toponym["alternatives"] if other["confidence"] >= SHOWN_ALTERNATIVE]:
-        yield "or: " + "; ".join(f"{place_label(other['place'])} {other['confidence']:.0%}" for other in likely)
+        labels = [place_label(each["place"]) for each in (*likely, toponym) if each["place"]]
+        yield "or: " + "; ".join(f"{_told_apart(other['place'], labels)} {other['confidence']:.0%}" for other in likely)
+
+
+def _told_apart(place: Place, labels: list[str]) -> str:
+    """Texas has two Renos, and Salzburg is a city and a state."""
+    label = place_label(place)
+    if labels.count(label) == 1:
+        return label
+    county = f" in {place['admin2']}" if place["admin2"] not in (None, place["name"]) else ""
+    return f"{label} ({place['type']}{county})"
 
 
 def _position(place: Place) -> str:
