@@ -12,7 +12,7 @@ _BLOCK = 64
 
 
 class Trees(NamedTuple):
-    """Complete binary trees of one depth, so that walking them takes no branches. Node n has children 2n and 2n + 1.
+    """Complete binary trees of one depth, at least 3, so walks take no branches. Node n has children 2n and 2n + 1.
 
     They correct a linear model with the weights `slopes`, which carries on where the trees have seen no examples.
     """
@@ -47,14 +47,22 @@ def _walk(matrix: Array, columns: Array, slopes: Array, splits: Array, threshold
                 scores[first + row] += slopes[column] * values[first + row]
         for tree in range(len(leaves)):
             split, threshold, leaf = splits[tree], thresholds[tree], leaves[tree]
+            # The top two levels read whole rows of the matrix, which the compiler turns into vector instructions.
+            top, left = matrix[columns[split[1]], first:], matrix[columns[split[2]], first:]
+            right = matrix[columns[split[3]], first:]
+            at_top, at_left, at_right = threshold[1], threshold[2], threshold[3]
             for row in range(size):
-                nodes[row] = 2 + (block[row, split[1]] > threshold[1])
-            level = 2
-            while level < width:
+                goes_left, goes_right = 4 + (left[row] > at_left), 6 + (right[row] > at_right)
+                nodes[row] = goes_right if top[row] > at_top else goes_left
+            level = 4
+            while level < width // 2:
                 for row in range(size):
                     node = nodes[row]
                     nodes[row] = node + node + (block[row, split[node]] > threshold[node])
                 level *= 2
             for row in range(size):
-                scores[first + row] += leaf[nodes[row] - np.uint32(width)]
+                node = nodes[row]
+                scores[first + row] += leaf[
+                    node + node + (block[row, split[node]] > threshold[node]) - np.uint32(width)
+                ]
     return scores

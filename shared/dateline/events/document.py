@@ -113,7 +113,7 @@ def _check(document: Document) -> None:
         raise DocumentError("`revision` must not be negative")
     if document.metadata:
         _check_depth(document.metadata)
-    if document.deleted:
+    if document.deleted or not (document.mentions or document.links or document.sentences):
         return
     for field, spans in (("mentions", document.mentions), ("links", document.links)):
         for span in spans or ():

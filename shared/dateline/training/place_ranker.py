@@ -146,7 +146,8 @@ def train_holders(lessons: Sequence[Lesson], scores: Sequence[Array]) -> Trees:
     parts, labels, weights = [], [], []
     for (shortlist, _, lat, lon, weight), own_scores in zip(lessons, scores, strict=True):
         field = shortlist.field
-        if holders := possible_holders(field, shortlist.sites, shortlist.company, *opinion_of(shortlist, own_scores)):
+        opinion = opinion_of(shortlist, own_scores)
+        if holders := possible_holders(field, shortlist.sites, shortlist.company, shortlist.of_words, *opinion):
             taught = weight[holders.names] > 0
             names, places = holders.names[taught], field.places[holders.candidates[taught]]
             parts.append(holders.features.take(taught.nonzero()[0]))

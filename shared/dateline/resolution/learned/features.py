@@ -35,17 +35,18 @@ _PAIRED = (
     *(("cue_town", "is_town"), ("cue_county", "is_county"), ("cue_state", "is_state"), ("cue_nature", "is_feature")),
     *(("cue_dateline", "is_town"), ("cue_qualifies", "is_town"), ("cue_after_direction", "is_town")),
     *(("cue_acts", "is_capital"), ("company_countries", "is_capital"), ("company_countries", "population")),
-    *(("alone", "division_named_as_capital"), ("alone", "is_state"), ("cue_after_locative", "is_town")),
+    ("cue_after_locative", "is_town"),
     *(("company_capitals", "is_capital"), ("company_capitals", "population")),
     *(("company_small", "population"), ("in_publisher", "population"), ("in_publisher", "is_town")),
 )
 _OF_NAMES, _OF_PLACES = zip(*_PAIRED, strict=True)
 _PRODUCTS = tuple(f"{of_name}_and_{of_place}" for of_name, of_place in _PAIRED)
+_TELLING_ALONE = ("division_named_as_capital", "is_state")
+_WHEN_ALONE = tuple(f"alone_and_{name}" for name in _TELLING_ALONE)
 _BEHIND = tuple(f"{name}_behind" for name in _RELATIVE)
 _SHARED = ("same_country", "same_state", "within_250_km")
 _SHARES = tuple(f"{name}_share" for name in _SHARED)
 _COMPANY = ("company", "company_countries", "company_capitals", "company_small")
-_OWN = ("namesakes", "letters", "words")
 _TYPE = np.arange(len(PlaceType))
 _OF_TYPE = Features.of(
     constant=np.ones(len(_TYPE)),
@@ -61,7 +62,7 @@ _IS_DIVISION = (_TYPE > PlaceType.COUNTRY) & (_TYPE < PlaceType.CITY)
 
 
 def candidate_features(
-    field: Field, sites: Array, company: Company, priors: Array, beliefs: Array, starter: Network
+    field: Field, sites: Array, company: Company, of_words: Features, priors: Array, beliefs: Array, starter: Network
 ) -> Features:
     places, believed = field.places, shares(field, beliefs)
     weights = believed * field.likelihood[field.name_of]
@@ -91,35 +92,43 @@ def candidate_features(
             publisher_features(field, sites),
             match_features(field),
             Features(COHERENCE, np.log1p(coherence)),
-            name_features(field, company, weights).take(field.name_of),
+            name_features(field, company, of_words, weights).take(field.name_of),
         ),
     )
 
 
-def name_features(field: Field, company: Company, weights: Array) -> Features:
+def name_features(field: Field, company: Company, of_words: Features, weights: Array) -> Features:
     """Of each name and of the kind of text around it, given a weight for each candidate."""
-    own = [(math.log1p(len(name.candidates)), len(name.text), name.text.count(" ")) for name in field.names]
     return Features.joined(
         Features(_COMPANY, _kind_of_company(field.places, field.name_of, weights, company.others)),
-        Features(_OWN, np.array(own).T),
-        Features.of(mentions=company.mentions),
-        cue_features(np.array([name.cues for name in field.names], np.int64)),
+        of_words,
     )
+
+
+def word_features(field: Field, company: Company) -> Features:
+    """Of each name, from the text alone."""
+    texts = [name.text for name in field.names]
+    own = Features.of(
+        namesakes=np.log1p([len(name.candidates) for name in field.names]),
+        letters=np.array(list(map(len, texts))),
+        words=np.array([text.count(" ") for text in texts]),
+        mentions=company.mentions,
+    )
+    return Features.joined(own, cue_features(np.array([name.cues for name in field.names], np.int64)))
 
 
 def _with_derived(field: Field, plain: Features) -> Features:
     behind = Features(_BEHIND, _behind(plain.rows(_RELATIVE), field.candidate_starts))
-    features = Features.joined(
+    alone = plain["same_state"] + plain["listed_with_like"] + plain["cue_state"] < 0.2
+    return Features.joined(
         plain,
         behind,
         Features(_SHARES, np.expm1(plain.rows(_SHARED)) / np.maximum(plain["company"], 1)),
-        Features.of(
-            alone=plain["same_state"] + plain["listed_with_like"] + plain["cue_state"] < 0.2,
-            contradicts_qualifier=behind["qualifier_holds_behind"],
-        ),
+        Features.of(alone=alone, contradicts_qualifier=behind["qualifier_holds_behind"]),
+        # What holds for a whole name can tell its candidates apart only together with something of theirs.
+        Features(_PRODUCTS, plain.rows(_OF_NAMES) * plain.rows(_OF_PLACES)),
+        Features(_WHEN_ALONE, alone * plain.rows(_TELLING_ALONE)),
     )
-    # What holds for a whole name can tell its candidates apart only together with something of theirs.
-    return Features.joined(features, Features(_PRODUCTS, features.rows(_OF_NAMES) * features.rows(_OF_PLACES)))
 
 
 @kernel

@@ -34,7 +34,7 @@ class Holders(NamedTuple):
 
 
 def possible_holders(
-    field: Field, sites: Array, company: Company, probability: Array, best: Array, confidence: Array
+    field: Field, sites: Array, company: Company, of_words: Features, probability: Array, best: Array, confidence: Array
 ) -> Holders | None:
     doubtful = np.flatnonzero(confidence < _DOUBTFUL)
     others = company.others[doubtful]
@@ -73,4 +73,6 @@ def possible_holders(
         country_share=inside.sum(axis=1) / weights.sum(axis=1)[owner],
         **{f"bond_{name}": company.bonds[names, slot] & bit for name, bit in _BONDS.items()},
     )
-    return Holders(names, candidates, Features.joined(features, name_features(field, company, probability).take(names)))
+    return Holders(
+        names, candidates, Features.joined(features, name_features(field, company, of_words, probability).take(names))
+    )

@@ -24,7 +24,7 @@ from dateline.resolution.learned.beliefs import (
     sites_at,
 )
 from dateline.resolution.learned.company import Company, company_of
-from dateline.resolution.learned.features import candidate_features
+from dateline.resolution.learned.features import candidate_features, word_features
 from dateline.resolution.learned.holders import Holders, possible_holders
 from dateline.resolution.learned.matches import ruled_out
 from dateline.resolution.learned.stream_evidence import KINDS, stream_evidence
@@ -62,6 +62,7 @@ class Shortlist(NamedTuple):
     field: Field
     sites: Array
     company: Company
+    of_words: Features
     features: Features
     stream: Array
 
@@ -97,7 +98,7 @@ class LearnedRanker(NamedTuple):
             (field.candidates["kind"] == NameKind.USER.value) & (shortlist.features["by_part"] == 0)
         )
         opinion = opinion_of(shortlist, scores)
-        holders = possible_holders(field, shortlist.sites, shortlist.company, *opinion)
+        holders = possible_holders(field, shortlist.sites, shortlist.company, shortlist.of_words, *opinion)
         if holders is not None:
             opinion = _with_holders(shortlist, opinion, holders, sigmoid(self.holders.score(holders.features)))
         evidence = (*shortlist.features.rows(_EXPLAINED_FEATURES), *added, scores)
@@ -122,8 +123,9 @@ def shortlist_of(field: Field, stream_weights: Array, starter: Network, live: Ne
     stream = stream_evidence(field, sites, company, shares(field, beliefs), starter, live, ties)
     keep = shortlisted(field, beliefs + weighted_sum(stream_weights, stream))
     field, sites = field.only(keep), sites.compress(keep)
-    features = candidate_features(field, sites, company, priors[keep], beliefs[keep], starter)
-    return Shortlist(field, sites, company, features, stream[:, keep])
+    of_words = word_features(field, company)
+    features = candidate_features(field, sites, company, of_words, priors[keep], beliefs[keep], starter)
+    return Shortlist(field, sites, company, of_words, features, stream[:, keep])
 
 
 def opinion_of(shortlist: Shortlist, scores: Array) -> Opinion:
