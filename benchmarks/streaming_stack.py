@@ -42,7 +42,3 @@ class Up:
     @property
     def console_url(self):
         return f"http://127.0.0.1:{self.services['console']['port']}"
-
-    @property
-    def ingest_url(self):
-        return f"http://127.0.0.1:{self.services['ingest']['port']}"

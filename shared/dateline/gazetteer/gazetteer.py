@@ -91,10 +91,6 @@ class Gazetteer:
         """The row of the country with this ISO 3166 alpha-2 code, or -1."""
         return self._country_rows.get(code.upper(), NO_ROW)
 
-    def country_code(self, row: int) -> str | None:
-        """The ISO code of the country that holds a place."""
-        return self._country_codes.get(int(self.places["country"][row]))
-
     def named(self, name: str) -> Array:
         """The postings of one name, whatever its case, accents and punctuation."""
         position = self.name_index.positions(name_keys([name]))[0]

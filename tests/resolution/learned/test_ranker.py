@@ -34,7 +34,7 @@ def test_a_publishers_domain_is_a_hint(places):
 def test_a_publishers_home_is_learned_from_its_stream_and_applies_to_it_alone(geoparser, places):
     towns = ("Schuyler", "Norfolk", "Fremont", "Genoa", "Albion", "Madison")
     engine = learned_from(geoparser, [{"text": f"Rain fell in {t}, Nebraska.", "source": "a.example"} for t in towns])
-    text = "Columbus will get a new library."
+    text = "A new library will open in Columbus."
     assert places({"text": text, "source": "a.example"}, engine) == {"Columbus": "Columbus, Nebraska, US"}
     assert places({"text": text, "source": "b.example"}, engine) == {"Columbus": "Columbus, Ohio, US"}
 
