@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections import Counter
 from itertools import accumulate, count
 from pathlib import Path
@@ -22,7 +23,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.public_data import NEWS
-from benchmarks.speed import texts
+from benchmarks.speed import embedded, texts
 from dateline import Geoparser
 from dateline.gazetteer import Gazetteer
 from dateline.gazetteer.layout import Seat
@@ -102,21 +103,13 @@ def run(*arguments, **variables):
     return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
-def median_seconds(work, clock, runs=3):
-    times = []
-    for _ in range(runs):
-        start = clock()
-        work()
-        times.append(clock() - start)
-    return statistics.median(times)
+def seconds_to_open(folder):
+    return statistics.median(timeit.repeat(lambda: Gazetteer.open(folder), repeat=3, number=1))
 
 
 def words_per_cpu_second(gazetteer, documents):
-    """Each run has a new geoparser, so that no cache holds the documents' names."""
-    list(Geoparser(gazetteer).resolve(documents))
-    geoparsers = [Geoparser(gazetteer) for _ in range(3)]
-    seconds = median_seconds(lambda: list(geoparsers.pop().resolve(documents)), time.process_time)
-    return texts.words_in(documents) / seconds
+    list(Geoparser(gazetteer).resolve(documents))  # Maps the pages that the documents need.
+    return texts.words_in(documents) / embedded.batch_seconds(documents, gazetteer=gazetteer)
 
 
 def main():
@@ -137,7 +130,7 @@ def main():
         print(f"{rows:,} rows and {names:,} alternate names; {np.sum(crowded >= 1000):,} names of 1,000 places or more")
         print(f"compiled in {seconds:.0f} s and {gigabytes:.2f} GB (targets at full size: 600 s, 4 GB)")
         print(f"size on disk: {sum(file.stat().st_size for file in out.iterdir()) / 1e9:.2f} GB")
-        print(f"opens in {median_seconds(lambda: Gazetteer.open(out), time.perf_counter) * 1e3:.1f} ms (target 100 ms)")
+        print(f"opens in {seconds_to_open(out) * 1e3:.1f} ms (target 100 ms)")
 
         if not NEWS.exists():
             sys.exit(f"the speed of resolving needs {NEWS}")

@@ -93,12 +93,6 @@ class Field:
         """Each name's first candidate with the highest score, or -1 where it has none."""
         return _best(scores.astype(np.float64), self.candidate_starts)
 
-    def highest(self, scores: Array) -> Array:
-        """Each name's highest score, or minus infinity."""
-        highest = np.full(len(self.names), -np.inf)
-        np.maximum.at(highest, self.name_of, scores.astype(np.float64))
-        return highest
-
     def totals(self, values: Array) -> Array:
         """Each name's sum over its candidates."""
         return np.bincount(self.name_of, values, len(self.names))

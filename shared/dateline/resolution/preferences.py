@@ -69,6 +69,6 @@ def narrowed(field: Field, prefer: Scope, restrict: Scope) -> Field:
     if prefer:
         preferred = prefer.holds(field.gazetteer, field.places)
         # Half to each side, so that a preference also cannot make a poor match look like a good one.
-        torn = (field.totals(preferred) > 0) & (field.totals(~preferred) > 0)
-        field = replace(field, bias=torn[field.name_of] * (preferred - 0.5) * PREFERENCE)
+        torn = field.any_rival(preferred) & field.any_rival(~preferred)
+        field = replace(field, bias=torn * (preferred - 0.5) * PREFERENCE)
     return field
